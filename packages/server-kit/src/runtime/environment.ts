@@ -1,0 +1,39 @@
+// What the runtime takes from its surroundings, so that a host or a simulation can supply its own.
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Calls `action` once, after `ms`. Returns a function that calls it off. */
+  after(ms: number, action: () => void): () => void;
+}
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  after(ms, action) {
+    const timer = setTimeout(action, ms);
+    return () => clearTimeout(timer);
+  },
+};
+
+/** For the server's owner. It never holds a message's text or a key. */
+export interface LogEntry {
+  level: "warn" | "error";
+  code: string;
+  message: string;
+  conversationId?: string;
+  error?: unknown;
+}
+
+export type Log = (entry: LogEntry) => void;
+
+export function logToConsole({ level, code, message, error }: LogEntry): void {
+  console[level](`${code}: ${message}`, ...(error === undefined ? [] : [error]));
+}
+
+/** Who is asking. The application may add whatever its hooks and models need. */
+export interface Context {
+  actor: string;
+  workspace?: string;
+  surface?: string;
+  [field: string]: unknown;
+}

@@ -1,0 +1,131 @@
+import type { JsonObject } from "./json.js";
+import type { Problem } from "./problem.js";
+
+/** A conversation as a plain value: its state, and one page of its turns. */
+export interface Snapshot extends ConversationState {
+  id: string;
+  /** 0 until the first delete; only a delete raises it. */
+  generation: number;
+  /** Opaque: names the last event that is included. */
+  cursor: string;
+  /** One page of the head's branch, oldest first. */
+  conversationLog: Turn[];
+  pagination: { hasMoreBefore: boolean; nextBeforeTurnId: string | null };
+}
+
+/** The fields that a `state` event can patch. */
+export interface ConversationState {
+  title: string | null;
+  status: "ready" | "working" | "waiting" | "unavailable";
+  phase: Phase;
+  error: Problem | null;
+  capabilities: Capabilities;
+  /** Public fields only. */
+  configuration: JsonObject;
+  segmentId: string | null;
+  goal: Goal | null;
+  headTurnId: string | null;
+  /** Admitted and not yet started, so without a parent. */
+  queue: Turn[];
+  queuePaused: boolean;
+}
+
+export type Phase = "" | "preparing" | "working" | "compacting" | "retrying";
+
+/** What the server can do. An absent capability is false. */
+export interface Capabilities {
+  cancel?: boolean;
+  queue?: boolean;
+  delete?: boolean;
+}
+
+export interface Goal {
+  id: string;
+  status: string;
+  objective: string;
+}
+
+export interface Turn {
+  turnId: string;
+  parentTurnId: string | null;
+  /** How many ancestors it has. */
+  depth: number;
+  /** Every turn with the same parent, itself included, oldest first. */
+  siblingIds: string[];
+  origin: "user" | "application" | "goal";
+  status: "queued" | "working" | "waiting" | "complete" | "failed" | "cancelled" | "interrupted";
+  /** In order, the input first. */
+  messages: Message[];
+  error?: Problem;
+  usage?: Usage;
+}
+
+export type Message = TextMessage | NoticeMessage;
+
+interface MessageBase {
+  messageId: string;
+  /** An ISO 8601 time. */
+  at: string;
+  status?: "inProgress" | "incomplete";
+  author?: string;
+  data?: JsonObject;
+}
+
+export interface TextMessage extends MessageBase {
+  role: "user" | "system" | "assistant" | "commentary" | "thinking";
+  text: string;
+  sources?: Source[];
+}
+
+export interface NoticeMessage extends MessageBase {
+  role: "notice";
+  kind: string;
+  /** Shown by a reader that does not know the kind. */
+  text: string;
+}
+
+export interface Source {
+  url?: string;
+  title?: string;
+}
+
+/** Token counts. One that the provider does not report is absent. */
+export interface Usage {
+  inputTokens?: number;
+  cachedInputTokens?: number;
+  outputTokens?: number;
+  reasoningTokens?: number;
+}
+
+export interface ConversationSummary {
+  id: string;
+  title: string | null;
+  status: Snapshot["status"];
+  /** An ISO 8601 time. */
+  updatedAt: string;
+}
+
+export function emptySnapshot(id: string): Snapshot {
+  return {
+    id,
+    title: null,
+    generation: 0,
+    cursor: "0.0",
+    status: "ready",
+    phase: "",
+    error: null,
+    capabilities: {},
+    configuration: {},
+    segmentId: null,
+    goal: null,
+    headTurnId: null,
+    conversationLog: [],
+    pagination: { hasMoreBefore: false, nextBeforeTurnId: null },
+    queue: [],
+    queuePaused: false,
+  };
+}
+
+export function isSettled(turn: Turn): boolean {
+  return turn.status !== "queued" && turn.status !== "working" && turn.status !== "waiting";
+}

@@ -1,0 +1,21 @@
+/** An event's place. The epoch changes whenever the numbers before it can no longer be trusted. */
+export interface Position {
+  epoch: number;
+  sequence: number;
+}
+
+export function toCursor({ epoch, sequence }: Position): string {
+  return `${epoch}.${sequence}`;
+}
+
+/** How many events `to` lies beyond `from`; NaN where they are not of one epoch. */
+export function distance(from: string, to: string): number {
+  const [fromEpoch, fromSequence] = from.split(".");
+  const [toEpoch, toSequence] = to.split(".");
+  return fromEpoch === toEpoch ? Number(toSequence) - Number(fromSequence) : NaN;
+}
+
+/** Whether `cursor` names an earlier event than `other`. */
+export function precedes(cursor: string, other: string): boolean {
+  return distance(cursor, other) > 0 || parseInt(cursor) < parseInt(other);
+}

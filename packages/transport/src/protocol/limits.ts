@@ -1,0 +1,13 @@
+export const PROTOCOL_VERSION = 1;
+
+/** Even at three bytes a character, a message fits in one request. */
+export const MAX_TEXT_LENGTH = 250_000;
+export const MAX_BODY_BYTES = 1_000_000;
+export const MAX_ID_LENGTH = 200;
+export const MAX_DATA_LENGTH = 65_536;
+export const MAX_DATA_DEPTH = 32;
+export const DEFAULT_PAGE_SIZE = 20;
+export const MAX_PAGE_SIZE = 100;
+
+/** A third of the minute after which proxies commonly close an idle connection. */
+export const HEARTBEAT_MS = 20_000;

@@ -1,0 +1,170 @@
+import * as v from "valibot";
+import type { ConversationSummary, Snapshot } from "./conversation.js";
+import type { JsonObject } from "./json.js";
+import {
+  dataSchema,
+  generationSchema,
+  idSchema,
+  pageSizeSchema,
+  textSchema,
+  tokenSchema,
+} from "./requests.js";
+import { snapshotSchema, summarySchema, type Schema } from "./responses.js";
+
+/** A stale `generation` is refused, so that a late retry cannot revive a deleted conversation. */
+export interface Command {
+  generation?: number;
+}
+
+export interface SendInput extends Command {
+  messageId: string;
+  text: string;
+  data?: JsonObject;
+}
+
+export interface Receipt {
+  messageId: string;
+  turnId: string;
+  status: "accepted";
+}
+
+export interface Bootstrap {
+  protocolVersion: number;
+  /** Who the request was from, or null for nobody that the server knows. */
+  actorKey: string | null;
+  /** Whether anonymous visitors are admitted. */
+  visitors: boolean;
+}
+
+export interface ConversationList {
+  conversations: ConversationSummary[];
+  /** Pass it as `after` for the next page. */
+  next: string | null;
+}
+
+type Nothing = Record<never, never>;
+type OfMessage = Command & { messageId: string };
+
+/** The operations on one conversation. Each is also the runtime's method of that name. */
+export interface ConversationOperations {
+  read: { input: { beforeTurnId?: string; limit?: number }; output: Snapshot };
+  send: { input: SendInput; output: Receipt };
+  inspectDelivery: {
+    input: OfMessage;
+    output: { status: "accepted" | "absent" | "unknown"; turnId?: string };
+  };
+  withdraw: { input: OfMessage; output: { status: "withdrawn" } };
+  cancel: { input: Command & { turnId?: string }; output: Nothing };
+  resumeQueue: { input: Command; output: Nothing };
+  retrySave: { input: Command; output: Nothing };
+  delete: { input: Command; output: { generation: number } };
+}
+
+export interface Operations extends ConversationOperations {
+  bootstrap: { input: Nothing; output: Bootstrap };
+  createVisitor: { input: Nothing; output: { token: string } };
+  list: { input: { after?: string; limit?: number }; output: ConversationList };
+}
+
+export type OperationName = keyof Operations;
+export type Input<Name extends OperationName> = Operations[Name]["input"];
+export type Output<Name extends OperationName> = Operations[Name]["output"];
+
+export interface Operation<Name extends OperationName> {
+  method: "GET" | "POST" | "DELETE";
+  /** `:name` stands for the input's field of that name. The rest goes in a POST's body, or the query. */
+  path: string;
+  /** The status of a success, if it is not 200. */
+  status?: number;
+  input: Schema<Input<Name>>;
+  output: Schema<Output<Name>>;
+}
+
+const conversation = "/conversations/:conversationId";
+const message = `${conversation}/messages/:messageId`;
+const generation = v.optional(generationSchema);
+const limit = v.optional(pageSizeSchema);
+const command = v.strictObject({ generation });
+const ofMessage = v.strictObject({ generation, messageId: idSchema });
+const nothing = v.object({});
+
+export const operations: { [Name in OperationName]: Operation<Name> } = {
+  bootstrap: {
+    method: "GET",
+    path: "/bootstrap",
+    input: v.strictObject({}),
+    output: v.object({
+      protocolVersion: v.number(),
+      actorKey: v.nullable(v.string()),
+      visitors: v.boolean(),
+    }),
+  },
+  createVisitor: {
+    method: "POST",
+    path: "/visitors",
+    input: v.strictObject({}),
+    output: v.object({ token: v.string() }),
+  },
+  list: {
+    method: "GET",
+    path: "/conversations",
+    input: v.strictObject({ after: v.optional(tokenSchema), limit }),
+    output: v.object({ conversations: v.array(summarySchema), next: v.nullable(v.string()) }),
+  },
+  read: {
+    method: "GET",
+    path: conversation,
+    input: v.strictObject({ beforeTurnId: v.optional(idSchema), limit }),
+    output: snapshotSchema,
+  },
+  send: {
+    method: "POST",
+    path: `${conversation}/messages`,
+    status: 202,
+    input: v.strictObject({
+      generation,
+      messageId: idSchema,
+      text: textSchema,
+      data: v.optional(dataSchema),
+    }),
+    output: v.object({ messageId: v.string(), turnId: v.string(), status: v.literal("accepted") }),
+  },
+  inspectDelivery: {
+    method: "POST",
+    path: `${message}/inspect`,
+    input: ofMessage,
+    output: v.object({
+      status: v.picklist(["accepted", "absent", "unknown"]),
+      turnId: v.optional(v.string()),
+    }),
+  },
+  withdraw: {
+    method: "DELETE",
+    path: message,
+    input: ofMessage,
+    output: v.object({ status: v.literal("withdrawn") }),
+  },
+  cancel: {
+    method: "POST",
+    path: `${conversation}/cancel`,
+    input: v.strictObject({ generation, turnId: v.optional(idSchema) }),
+    output: nothing,
+  },
+  resumeQueue: { method: "POST", path: `${conversation}/queue/resume`, input: command, output: nothing },
+  retrySave: { method: "POST", path: `${conversation}/save`, input: command, output: nothing },
+  delete: {
+    method: "DELETE",
+    path: conversation,
+    input: command,
+    output: v.object({ generation: v.number() }),
+  },
+};
+
+/** Names the actor that the page believes it is, so that a changed cookie cannot misdirect a message. */
+export const ACTOR_HEADER = "assistant-actor";
+
+/** Where in the application a request comes from. It travels in the query. */
+export interface Placement {
+  surface?: string;
+  workspace?: string;
+}

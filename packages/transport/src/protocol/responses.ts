@@ -1,0 +1,114 @@
+// What servers send. These schemas drop the fields, roles and events that they do not know.
+import * as v from "valibot";
+import type { ConversationSummary, Message, Snapshot, Turn } from "./conversation.js";
+import type { ConversationEvent } from "./events.js";
+import { isPlainObject, type JsonObject } from "./json.js";
+import type { Problem } from "./problem.js";
+
+export type Schema<Output> = v.GenericSchema<unknown, Output>;
+
+const text = v.string();
+const maybeText = v.optional(text);
+const textOrNull = v.nullable(text);
+const count = v.number();
+const maybeCount = v.optional(count);
+const maybeFlag = v.optional(v.boolean());
+const jsonObject = v.custom<JsonObject>(isPlainObject);
+
+export const problemSchema: Schema<Problem> = v.object({
+  code: text,
+  detail: text,
+  status: maybeCount,
+  title: maybeText,
+  retryAfter: maybeCount,
+});
+
+const messageFields = {
+  messageId: text,
+  at: text,
+  text,
+  status: v.optional(v.picklist(["inProgress", "incomplete"])),
+  author: maybeText,
+  data: v.optional(jsonObject),
+};
+
+const message: Schema<Message> = v.variant("role", [
+  v.object({
+    ...messageFields,
+    role: v.picklist(["user", "system", "assistant", "commentary", "thinking"]),
+    sources: v.optional(v.array(v.object({ url: maybeText, title: maybeText }))),
+  }),
+  v.object({ ...messageFields, role: v.literal("notice"), kind: text }),
+]);
+
+const knownMessages = v.pipe(
+  v.array(v.fallback(v.nullable(message), null)),
+  v.transform((messages) => messages.filter((one) => one !== null)),
+);
+
+const turn: Schema<Turn> = v.object({
+  turnId: text,
+  parentTurnId: textOrNull,
+  depth: count,
+  siblingIds: v.array(text),
+  origin: v.picklist(["user", "application", "goal"]),
+  status: v.picklist(["queued", "working", "waiting", "complete", "failed", "cancelled", "interrupted"]),
+  messages: knownMessages,
+  error: v.optional(problemSchema),
+  usage: v.optional(
+    v.object({
+      inputTokens: maybeCount,
+      cachedInputTokens: maybeCount,
+      outputTokens: maybeCount,
+      reasoningTokens: maybeCount,
+    }),
+  ),
+});
+
+const status = v.picklist(["ready", "working", "waiting", "unavailable"]);
+
+const state = v.object({
+  title: textOrNull,
+  status,
+  phase: v.fallback(v.picklist(["", "preparing", "working", "compacting", "retrying"]), "working"),
+  error: v.nullable(problemSchema),
+  capabilities: v.object({ cancel: maybeFlag, queue: maybeFlag, delete: maybeFlag }),
+  configuration: jsonObject,
+  segmentId: textOrNull,
+  goal: v.nullable(v.object({ id: text, status: text, objective: text })),
+  headTurnId: textOrNull,
+  queue: v.array(turn),
+  queuePaused: v.boolean(),
+});
+
+export const snapshotSchema: Schema<Snapshot> = v.object({
+  ...state.entries,
+  id: text,
+  generation: count,
+  cursor: text,
+  conversationLog: v.array(turn),
+  pagination: v.object({ hasMoreBefore: v.boolean(), nextBeforeTurnId: textOrNull }),
+});
+
+export const summarySchema: Schema<ConversationSummary> = v.object({
+  id: text,
+  title: textOrNull,
+  status,
+  updatedAt: text,
+});
+
+const cursor = text;
+
+export const eventSchema: Schema<ConversationEvent> = v.union([
+  v.variant("type", [
+    v.object({ type: v.literal("delta"), cursor, turnId: text, messageId: text, offset: count, text }),
+    v.object({ type: v.literal("message"), cursor, turnId: text, message }),
+    v.object({ type: v.literal("turn"), cursor, turn }),
+    v.object({ type: v.literal("state"), cursor, patch: v.partial(state) }),
+    v.object({ type: v.literal("snapshot"), cursor, snapshot: snapshotSchema }),
+  ]),
+  v.pipe(
+    v.object({ cursor }),
+    v.transform(({ cursor }) => ({ type: "unknown" as const, cursor })),
+  ),
+]);

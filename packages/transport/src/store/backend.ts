@@ -1,0 +1,37 @@
+import type { ConversationEvent } from "../protocol/events.js";
+import type { ConversationOperations, Input, Output } from "../protocol/operations.js";
+import type { Problem } from "../protocol/problem.js";
+
+export type Connection =
+  | { state: "connecting" }
+  | { state: "live" }
+  // Tried again by itself, with growing pauses.
+  | { state: "offline"; problem: Problem }
+  // Waiting will not mend it: a wrong endpoint, a refused origin, no access.
+  | { state: "refused"; problem: Problem };
+
+export type ConversationCalls = {
+  [Name in keyof ConversationOperations]: (
+    input: Input<Name> & { conversationId: string },
+  ) => Promise<Output<Name>>;
+};
+
+export interface Observer {
+  /** In order and without gaps, a snapshot first. */
+  event(event: ConversationEvent): void;
+  connection(connection: Connection): void;
+  /** Whose conversation this is, before any of its events; null once access is lost. */
+  actor(actorKey: string | null): void;
+}
+
+export interface Subscription {
+  /** Tries now, if it is waiting to try again or was refused. */
+  reconnect(): void;
+  close(): void;
+}
+
+/** What a retained conversation talks to. Calls reject with an `AssistantError`. */
+export interface Backend
+  extends Pick<ConversationCalls, "read" | "send">, Partial<Omit<ConversationCalls, "read" | "send">> {
+  subscribe(target: { conversationId: string }, observer: Observer): Subscription;
+}

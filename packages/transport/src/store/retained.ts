@@ -1,0 +1,113 @@
+import type { ReadableAtom, WritableAtom } from "nanostores";
+import type { ApiOptions } from "../client/options.js";
+import type { Snapshot } from "../protocol/conversation.js";
+import type { ConversationEvent } from "../protocol/events.js";
+import type { JsonObject } from "../protocol/json.js";
+import type { Receipt } from "../protocol/operations.js";
+import type { Problem } from "../protocol/problem.js";
+import type { Backend, Connection } from "./backend.js";
+
+export interface OutgoingMessage {
+  messageId: string;
+  text: string;
+  data?: JsonObject;
+  /** An ISO 8601 time. */
+  at: string;
+}
+
+export type DeliveryState =
+  // `waiting` means that it has not left yet, and will once there is a connection.
+  | { state: "sending"; waiting: boolean }
+  | { state: "accepted"; turnId: string }
+  // The server does not have it.
+  | { state: "failed"; problem: Problem }
+  // It may have arrived: inspect, never resend.
+  | { state: "uncertain" };
+
+export type Delivery = OutgoingMessage & DeliveryState;
+
+export type OlderPage = { state: "idle" } | { state: "loading" } | { state: "failed"; problem: Problem };
+
+export interface Submission {
+  text: string;
+  data?: JsonObject;
+  messageId?: string;
+}
+
+export interface SubmitOptions {
+  /** Runs before the message first leaves. It may return other content, or false to call it off. */
+  prepare?: (message: OutgoingMessage, options: { signal: AbortSignal }) => Promise<Prepared> | Prepared;
+  onAccepted?: (receipt: Receipt) => void;
+}
+
+type Prepared = { text?: string; data?: JsonObject } | false | void;
+
+export interface RetainOptions extends ApiOptions {
+  /** Takes the place of `endpoint`. */
+  backend?: Backend;
+  /** "default" unless given. */
+  conversationId?: string;
+  /** The page's own name for whoever is signed in. It separates state, and grants nothing. */
+  actorKey?: string;
+  /** When a sent draft leaves the composer. "dispatch" unless given. */
+  clearDraftOn?: "dispatch" | "accepted";
+  /** Whether a message may be sent while another is still on its way. True unless given. */
+  queueWhileSending?: boolean;
+  /** Whether a person may type before the conversation has loaded. False unless given. */
+  draftWhileLoading?: boolean;
+  /** Goes with every message that brings none of its own. A function is asked at each send. */
+  data?: JsonObject | (() => JsonObject | undefined);
+  /** Called once for each message that this reader sent. */
+  onAccepted?: (receipt: Receipt) => void;
+  /** Called after each event has been applied. */
+  onEvent?: (event: ConversationEvent) => void;
+}
+
+/**
+ * One reader's hold on a conversation. No action rejects: a send reports through its delivery,
+ * `loadOlder` through `$olderPage`, and the others resolve to false and set `$problem`.
+ */
+export interface RetainedConversation {
+  readonly conversationId: string;
+  /** Null until it has loaded, and once access is lost. */
+  readonly $snapshot: ReadableAtom<Snapshot | null>;
+  readonly $draft: WritableAtom<string>;
+  /** Messages that `$snapshot` does not show yet, oldest first. */
+  readonly $deliveries: ReadableAtom<Delivery[]>;
+  readonly $connection: ReadableAtom<Connection>;
+  readonly $olderPage: ReadableAtom<OlderPage>;
+  /** Why the latest action failed. The next action clears it. */
+  readonly $problem: WritableAtom<Problem | null>;
+  readonly $canDraft: ReadableAtom<boolean>;
+  /** Whether the draft, as it stands, can be sent. */
+  readonly $canSend: ReadableAtom<boolean>;
+
+  /**
+   * Shows the message at once, and clears the draft if that holds the same text. Resolves when the
+   * delivery is no longer "sending", or to null if the message was not taken or was called off.
+   */
+  send(message: Submission): Promise<Delivery | null>;
+  /** A send with work of the application's own before it, such as saving a record. */
+  submitPrepared(message: Submission, options: SubmitOptions): Promise<Delivery | null>;
+  /** Sends a failed message again, with the same id and content. An uncertain one is only checked. */
+  retry(messageId: string): Promise<Delivery | null>;
+  checkDelivery(messageId: string): Promise<Delivery | null>;
+  /** Withdraws a failed, waiting or queued message, and puts its text back in the draft. */
+  edit(messageId: string): Promise<boolean>;
+  /** Withdraws a failed, waiting or queued message. */
+  discard(messageId: string): Promise<boolean>;
+  /** Adds text to the draft, on a line of its own, unless the draft is that text already. */
+  appendDraft(text: string): void;
+
+  /** Stops the working turn. */
+  cancel(): Promise<boolean>;
+  resumeQueue(): Promise<boolean>;
+  retrySave(): Promise<boolean>;
+  /** Erases the conversation on the server. */
+  delete(): Promise<boolean>;
+  /** Loads the page before the first loaded turn, one request at a time. */
+  loadOlder(): Promise<void>;
+  reconnect(): void;
+  /** The last release detaches. It never stops the server's work. */
+  release(): void;
+}

@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const isRoot = process.getuid?.() === 0;
+
+export const chromiumArgs = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--no-first-run",
+  // Chromium refuses to start as root with its sandbox on.
+  ...(isRoot ? ["--no-sandbox"] : []),
+];
+
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export function installDebianPackage(name) {
+  console.log(`Installing Debian's ${name}…`);
+  const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  execFileSync("apt-get", ["update", "-qq"], options);
+  execFileSync("apt-get", ["install", "-y", "-qq", name], options);
+}
+
+/** The path of a Chromium, which is installed first if there is none. */
+export async function ensureChromium() {
+  const present = process.env.CHROME_PATH || findOnPath(...NAMES);
+  if (present) return present;
+  if (isRoot && findOnPath("apt-get")) {
+    installDebianPackage("chromium");
+    return findOnPath("chromium");
+  }
+  const { chromium } = await import("playwright-core");
+  if (!existsSync(chromium.executablePath())) {
+    console.log("Installing Playwright's Chromium…");
+    execFileSync(process.execPath, ["node_modules/playwright-core/cli.js", "install", "chromium"], {
+      stdio: "inherit",
+      cwd: join(import.meta.dirname, ".."),
+    });
+  }
+  return chromium.executablePath();
+}
+
+export async function launchChromium(args = []) {
+  const { chromium } = await import("playwright-core");
+  return chromium.launch({ executablePath: await ensureChromium(), args: [...chromiumArgs, ...args] });
+}

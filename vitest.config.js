@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, options) => ({ test: { name, include, ...options } });
+const slow = { testTimeout: 60_000, hookTimeout: 60_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", ["packages/{transport,server-kit}/src/**/*.test.ts"], { testTimeout: 20_000 }),
+      // These use the build in dist/, as users do.
+      project("e2e", ["e2e/*.test.ts"], slow),
+    ],
+  },
+});

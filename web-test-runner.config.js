@@ -1,0 +1,35 @@
+import { esbuildPlugin } from "@web/dev-server-esbuild";
+import { chromeLauncher } from "@web/test-runner-chrome";
+import { emulateMediaPlugin, sendKeysPlugin, sendMousePlugin } from "@web/test-runner-commands/plugins";
+import { chromiumArgs, ensureChromium } from "./scripts/chromium.js";
+
+export default {
+  files: "packages/elements/src/**/*.test.ts",
+  nodeResolve: { browser: true, exportConditions: ["browser", "production"] },
+  // Key presses go to the focused page, so only one may be open.
+  concurrency: 1,
+  browsers: [
+    chromeLauncher({ launchOptions: { executablePath: await ensureChromium(), args: chromiumArgs } }),
+  ],
+  plugins: [
+    esbuildPlugin({ ts: true, target: "es2022", tsconfig: "tsconfig.base.json" }),
+    sendKeysPlugin(),
+    sendMousePlugin(),
+    emulateMediaPlugin(),
+  ],
+  middleware: [
+    (context, next) => {
+      if (context.url === "/mockServiceWorker.js") context.url = "/node_modules/msw/lib/mockServiceWorker.js";
+      return next();
+    },
+  ],
+  testFramework: { config: { timeout: 20_000 } },
+  // Unbundled, nanostores reads process.env.
+  testRunnerHtml: (framework) => `<!doctype html>
+    <html lang="en">
+      <body>
+        <script>globalThis.process = { env: { NODE_ENV: "production" } };</script>
+        <script type="module" src="${framework}"></script>
+      </body>
+    </html>`,
+};
