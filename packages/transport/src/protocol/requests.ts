@@ -42,4 +42,7 @@ export const pageSizeSchema: Schema<number> = wholeNumber(
   `must be a whole number from 1 to ${MAX_PAGE_SIZE}`,
 );
 
-export const tokenSchema: Schema<string> = v.pipe(string, v.maxLength(2000, "is too long"));
+export const tokenSchema: Schema<string> = v.pipe(
+  string,
+  v.maxLength(2000, "must be at most 2000 characters long"),
+);

@@ -108,6 +108,9 @@ export interface RetainedConversation {
   /** Loads the page before the first loaded turn, one request at a time. */
   loadOlder(): Promise<void>;
   reconnect(): void;
-  /** The last release detaches. It never stops the server's work. */
-  release(): void;
+  /**
+   * The last release detaches. It never stops the server's work. `forget` also erases the draft and
+   * the unsettled messages that this browser keeps, as is right when someone signs out.
+   */
+  release(options?: { forget?: boolean }): void;
 }

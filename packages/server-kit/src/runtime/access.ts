@@ -1,0 +1,40 @@
+import type { ConversationOperations } from "../../../transport/src/protocol/operations.js";
+import type { Context } from "./environment.js";
+import { refusal } from "./refusal.js";
+import type { Settings } from "./settings.js";
+
+/** Holds server-wide records. Every other scope is JSON text, so none can equal it. */
+export const SERVER_SCOPE = "server";
+
+export type OperationName = keyof ConversationOperations;
+
+export function checkContext(context: Context): void {
+  if (typeof context?.actor !== "string" || context.actor === "") {
+    throw new TypeError("A context needs an actor that is a string, such as { actor: String(user.id) }.");
+  }
+}
+
+export async function scopeOf(
+  settings: Settings,
+  context: Context,
+  conversationId?: string,
+): Promise<string> {
+  const shared = await settings.scope?.({ context, conversationId });
+  const scope = JSON.stringify(shared ?? [context.actor, context.workspace ?? null]);
+  // JSON leaves these control characters as they are, and storage keys may hold none.
+  return scope.replace(/\p{Cc}/gu, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+}
+
+export async function isAllowed(
+  { authorize }: Settings,
+  context: Context,
+  conversationId: string,
+  operation: OperationName,
+): Promise<boolean> {
+  return !authorize || (await authorize({ context, conversationId, operation })) === true;
+}
+
+export async function requireAllowed(...request: Parameters<typeof isAllowed>): Promise<void> {
+  if (await isAllowed(...request)) return;
+  throw refusal("forbidden", `You may not do that here (${request[3]}). Ask the site's owner for access.`);
+}

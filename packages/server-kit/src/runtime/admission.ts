@@ -1,0 +1,177 @@
+import type { TextMessage } from "../../../transport/src/protocol/conversation.js";
+import { isPlainObject } from "../../../transport/src/protocol/json.js";
+import type { Output, Receipt, SendInput } from "../../../transport/src/protocol/operations.js";
+import { AssistantError } from "../../../transport/src/protocol/problem.js";
+import type { ReadTransaction } from "../storage/contract.js";
+import type { Draft } from "./draft.js";
+import type { Context } from "./environment.js";
+import type { LiveConversation } from "./live.js";
+import { resume, startTurn } from "./queue.js";
+import { findTurn, get, ordinal, put, type TurnRecord } from "./records.js";
+import { refusal, shuttingDown } from "./refusal.js";
+import { saveFailed } from "./state.js";
+
+const TITLE_LENGTH = 60;
+
+/** Lets a handler refuse new work, by throwing. A repeated message never reaches it. */
+export interface Gate {
+  message(): void;
+  /** Asked before a resting conversation is set working. It returns what to call when that is over. */
+  work(): () => void;
+}
+
+export interface Caller {
+  context: Context;
+  gate?: Gate;
+}
+
+export async function admit(live: LiveConversation, input: SendInput, caller: Caller): Promise<Receipt> {
+  const { context } = caller;
+  // A retry gets the first answer, so a lost response can never start a second turn.
+  const earlier = await live.read((tx) => earlierReceipt(tx, input, context));
+  if (earlier) return earlier;
+  requireAvailable(live);
+  const { queueLength } = live.settings.limits;
+  const startsAtOnce = !live.head.leased && live.inbox.length === 0;
+  if (!startsAtOnce && live.inbox.length >= queueLength) {
+    throw refusal(
+      "queue_full",
+      `${queueLength} messages are waiting already. Let them run, or withdraw one.`,
+    );
+  }
+  const record = newRecord(live, input, context);
+  const { turnId } = record.turn;
+  await commitWork(live, caller, async (draft) => {
+    caller.gate?.message();
+    await put(draft.tx, "receipts", input.messageId, { turnId });
+    draft.head.title ??= titleOf(input.text);
+    await (startsAtOnce
+      ? startTurn(live, draft, record, { context })
+      : enqueue(live, draft, record, context));
+  });
+  return { messageId: input.messageId, turnId, status: "accepted" };
+}
+
+export async function inspect(live: LiveConversation, messageId: string): Promise<Output<"inspectDelivery">> {
+  const receipt = await live.read((tx) => get(tx, "receipts", messageId));
+  return typeof receipt === "object" ? { status: "accepted", turnId: receipt.turnId } : { status: "absent" };
+}
+
+export function requireAvailable(live: LiveConversation): void {
+  if (live.draining) throw shuttingDown();
+  if (live.unsaved) throw new AssistantError(saveFailed);
+}
+
+/** A commit that may set the conversation working. */
+export async function commitWork(
+  live: LiveConversation,
+  { gate }: Caller,
+  body: (draft: Draft) => Promise<void> | void,
+): Promise<void> {
+  const over = live.head.leased ? undefined : gate?.work();
+  try {
+    await live.commit(body);
+  } finally {
+    if (over) void live.until(() => !live.head.leased || live.run?.stuck === true).then(over);
+  }
+}
+
+async function enqueue(
+  live: LiveConversation,
+  draft: Draft,
+  record: TurnRecord,
+  context: Context,
+): Promise<void> {
+  const { turn } = record;
+  const id = ordinal(draft.head.queued++);
+  await put(draft.tx, "inbox", id, record);
+  await put(draft.tx, "places", turn.turnId, { collection: "inbox", id });
+  draft.inbox = [...draft.inbox, { id, record }];
+  draft.changes.push({ type: "turn", turn });
+  draft.effects.push(() => live.contexts.set(turn.turnId, context));
+  if (live.run?.ending) live.run.followedUp = true;
+  resume(live, draft, context);
+}
+
+async function earlierReceipt(
+  tx: ReadTransaction,
+  input: SendInput,
+  context: Context,
+): Promise<Receipt | null> {
+  const { messageId } = input;
+  const receipt = await get(tx, "receipts", messageId);
+  if (!receipt) return null;
+  const record = receipt === "withdrawn" ? receipt : await findTurn(tx, receipt.turnId);
+  if (typeof record !== "object") {
+    throw refusal("message_withdrawn", "This message was withdrawn. Send it under a new messageId.");
+  }
+  const [first] = record.turn.messages;
+  if (
+    record.sender.actor !== context.actor ||
+    first?.text !== input.text ||
+    canonical(first.data) !== canonical(input.data)
+  ) {
+    throw refusal(
+      "message_conflict",
+      "This messageId names a different message. Send this one under a new id.",
+    );
+  }
+  return { messageId, turnId: record.turn.turnId, status: "accepted" };
+}
+
+/** The same text for the same data, in whatever order its fields came. */
+function canonical(data: unknown): string | undefined {
+  const byName = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
+  return JSON.stringify(data, (_, value: unknown) =>
+    isPlainObject(value) ? Object.fromEntries(Object.entries(value).sort(byName)) : value,
+  );
+}
+
+function newRecord(
+  live: LiveConversation,
+  { messageId, text, data }: SendInput,
+  context: Context,
+): TurnRecord {
+  const { clock, createId, engineKey } = live.settings;
+  const { actor, workspace, surface } = context;
+  const turnId = createId();
+  const at = new Date(clock.now()).toISOString();
+  const message: TextMessage = {
+    messageId,
+    at,
+    role: "user",
+    text,
+    ...(data && { data: structuredClone(data) }),
+  };
+  return {
+    turn: {
+      turnId,
+      parentTurnId: null,
+      depth: 0,
+      siblingIds: [turnId],
+      origin: "user",
+      status: "queued",
+      messages: [message],
+    },
+    sender: {
+      actor,
+      ...(workspace !== undefined && { workspace }),
+      ...(surface !== undefined && { surface }),
+    },
+    engine: engineKey,
+  };
+}
+
+function titleOf(text: string): string {
+  const opening = [
+    ...text
+      .trim()
+      .slice(0, TITLE_LENGTH * 4)
+      .replace(/\s+/g, " "),
+  ];
+  if (opening.length <= TITLE_LENGTH) return opening.join("");
+  return `${opening
+    .slice(0, TITLE_LENGTH)
+    .join("")
+    .replace(/ \S{0,20}$/, "")}…`;
+}

@@ -1,0 +1,97 @@
+// The commands other than send. Each runs as an exclusive step.
+import { commitWork, requireAvailable, type Caller } from "./admission.js";
+import { startEpoch, type Queued } from "./draft.js";
+import type { Context } from "./environment.js";
+import type { LiveConversation } from "./live.js";
+import { advance, removeQueued, resume } from "./queue.js";
+import { emptyHead, get, put } from "./records.js";
+import { refusal } from "./refusal.js";
+
+export function requireGeneration(live: LiveConversation, generation: number | undefined): void {
+  if (generation === undefined || generation === live.head.generation) return;
+  throw refusal(
+    "conversation_deleted",
+    "The conversation was deleted after you last read it. Read it again.",
+  );
+}
+
+export async function withdraw(live: LiveConversation, messageId: string, context: Context): Promise<void> {
+  const receipt = await live.read((tx) => get(tx, "receipts", messageId));
+  if (receipt === "withdrawn") return;
+  // Reserving the id is what refuses a copy that is still on its way.
+  if (!receipt) return live.commit(({ tx }) => put(tx, "receipts", messageId, "withdrawn"));
+  const queued = findQueued(live, receipt.turnId);
+  if (!queued)
+    throw refusal("message_started", "This message is being answered, or was. Stop its turn instead.");
+  await withdrawQueued(live, queued, context);
+}
+
+/** Stops whatever is not yet a running turn: a queued one, or a queue between two turns. */
+export async function cancelWaiting(
+  live: LiveConversation,
+  turnId: string | undefined,
+  context: Context,
+): Promise<void> {
+  if (turnId === undefined) {
+    if (!live.head.leased) return;
+    return live.commit((draft) => {
+      draft.head.leased = false;
+      draft.unsaved = false;
+    });
+  }
+  const queued = findQueued(live, turnId);
+  if (queued) return withdrawQueued(live, queued, context);
+  if (!(await live.read((tx) => get(tx, "places", turnId)))) throw turnNotFound();
+}
+
+export function turnNotFound(): Error {
+  return refusal("turn_not_found", "This conversation has no such turn. Use a turnId that it gave you.");
+}
+
+export async function resumeQueue(live: LiveConversation, caller: Caller): Promise<void> {
+  requireAvailable(live);
+  if (live.snapshot.queuePaused)
+    await commitWork(live, caller, (draft) => resume(live, draft, caller.context));
+}
+
+export async function retrySave(live: LiveConversation): Promise<void> {
+  if (!live.unsaved) return;
+  await live.commit(async (draft) => {
+    if (live.run) return live.run.save(draft);
+    draft.unsaved = false;
+    if (draft.head.leased) draft.effects.push(() => advance(live));
+  });
+}
+
+export async function erase(live: LiveConversation): Promise<number> {
+  await live.commit(async (draft) => {
+    const { generation, epoch } = draft.head;
+    await draft.tx.removeKey();
+    // The bare head stays, so that a command from before the delete can be told from one after it.
+    draft.head = { ...emptyHead(), generation: generation + 1, epoch };
+    startEpoch(draft.head, draft.tx.now);
+    draft.inbox = [];
+    draft.unsaved = false;
+    draft.effects.push(() => {
+      live.run?.abandon();
+      live.contexts.clear();
+    });
+  });
+  return live.head.generation;
+}
+
+function findQueued(live: LiveConversation, turnId: string): Queued | undefined {
+  return live.inbox.find(({ record }) => record.turn.turnId === turnId);
+}
+
+async function withdrawQueued(live: LiveConversation, queued: Queued, context: Context): Promise<void> {
+  const { turn, sender } = queued.record;
+  if (sender.actor !== context.actor)
+    throw refusal("forbidden", "Only its sender can withdraw a queued message.");
+  await live.commit(async (draft) => {
+    await removeQueued(live, draft, queued);
+    await put(draft.tx, "places", turn.turnId, "withdrawn");
+    for (const { messageId } of turn.messages) await put(draft.tx, "receipts", messageId, "withdrawn");
+    draft.patch.queue = draft.inbox.map(({ record }) => record.turn);
+  });
+}

@@ -1,0 +1,139 @@
+import type { Snapshot, Turn } from "../../../transport/src/protocol/conversation.js";
+import {
+  operations,
+  type Command,
+  type Input,
+  type Output,
+  type Receipt,
+  type SendInput,
+} from "../../../transport/src/protocol/operations.js";
+import { idSchema } from "../../../transport/src/protocol/requests.js";
+import type { StorageKey } from "../storage/contract.js";
+import { requireAllowed, type OperationName } from "./access.js";
+import { admit, inspect, type Caller } from "./admission.js";
+import { cancelWaiting, erase, requireGeneration, resumeQueue, retrySave, withdraw } from "./commands.js";
+import type { LiveConversation } from "./live.js";
+import { parseRequest } from "./parse.js";
+import { readPage, waitForTurn } from "./reading.js";
+import type { Residents } from "./residents.js";
+import type { RunningTurn } from "./running-turn.js";
+import type { Settings } from "./settings.js";
+import { subscribe, type Listener, type SubscribeOptions } from "./subscription.js";
+
+/** One actor's way to one conversation. It holds nothing, so it needs no closing. */
+export interface Conversation {
+  readonly id: string;
+  read(page?: Input<"read">): Promise<Snapshot>;
+  /** Resolves once the message is durable. The same `messageId` again gives the same receipt. */
+  send(message: SendInput): Promise<Receipt>;
+  /** Resolves once the turn has settled. */
+  wait(turn: { turnId: string }): Promise<Turn>;
+  /** Resolves once the listener has caught up, to the function that ends the subscription. */
+  subscribe(listener: Listener, options?: SubscribeOptions): Promise<() => void>;
+  /** Stops a turn, by default the working one, and keeps its text. */
+  cancel(turn?: Input<"cancel">): Promise<Output<"cancel">>;
+  inspectDelivery(message: Input<"inspectDelivery">): Promise<Output<"inspectDelivery">>;
+  /** Takes back a queued message, or reserves the id of one that has not arrived. */
+  withdraw(message: Input<"withdraw">): Promise<Output<"withdraw">>;
+  resumeQueue(command?: Command): Promise<Output<"resumeQueue">>;
+  /** Saves output that is held in memory after a failed save. It never runs the model again. */
+  retrySave(command?: Command): Promise<Output<"retrySave">>;
+  delete(command?: Command): Promise<Output<"delete">>;
+}
+
+export function conversationOf(
+  settings: Settings,
+  residents: Residents,
+  key: StorageKey,
+  caller: Caller,
+): Conversation {
+  const { context } = caller;
+
+  async function perform<Name extends OperationName, Result>(
+    operation: Name,
+    given: unknown,
+    body: (live: LiveConversation, input: Input<Name>) => Promise<Result>,
+  ): Promise<Result> {
+    const input = parseRequest(operations[operation].input, given ?? {});
+    await requireAllowed(settings, context, key.id, operation);
+    return residents.use(key, async (live) => {
+      const result = await body(live, input);
+      await resumeIfAwaited(live);
+      return result;
+    });
+  }
+
+  function command<Name extends Exclude<OperationName, "read">, Result>(
+    operation: Name,
+    step: (live: LiveConversation, input: Input<Name>) => Promise<Result>,
+  ): (given?: unknown) => Promise<Result> {
+    return (given) =>
+      perform(operation, given, (live, input) =>
+        live.exclusive(() => {
+          requireGeneration(live, input.generation);
+          return step(live, input);
+        }),
+      );
+  }
+
+  /** A queue that waits for this actor's context has it now. If that fails, it waits for the next. */
+  async function resumeIfAwaited(live: LiveConversation): Promise<void> {
+    if (live.head.waitsFor === context.actor)
+      await live.exclusive(() => resumeQueue(live, caller)).catch(() => {});
+  }
+
+  async function cancel(
+    live: LiveConversation,
+    { turnId, generation }: Input<"cancel">,
+  ): Promise<Output<"cancel">> {
+    const stop = (): RunningTurn | null => {
+      requireGeneration(live, generation);
+      const { run } = live;
+      if (!run || (turnId !== undefined && turnId !== run.record.turn.turnId)) return null;
+      run.end({ status: "cancelled" });
+      return run;
+    };
+    // A running turn stops at once, even while storage is slow or away.
+    const stopped =
+      (live.run && stop()) ??
+      (await live.exclusive(async () => stop() ?? cancelWaiting(live, turnId, context)));
+    if (stopped) await live.until(() => live.run !== stopped || stopped.stuck);
+    return {};
+  }
+
+  return {
+    id: key.id,
+    read: (page) => perform("read", page, readPage),
+    send: command("send", (live, input) => admit(live, input, caller)),
+    wait: (turn) =>
+      perform("read", {}, (live) => waitForTurn(live, parseRequest(idSchema, turn?.turnId, "turnId"))),
+    cancel: (turn) => perform("cancel", turn, cancel),
+    inspectDelivery: command("inspectDelivery", (live, { messageId }) => inspect(live, messageId)),
+    withdraw: command("withdraw", (live, { messageId }) =>
+      withdraw(live, messageId, context).then(() => ({ status: "withdrawn" as const })),
+    ),
+    resumeQueue: command("resumeQueue", (live) => resumeQueue(live, caller).then(() => ({}))),
+    retrySave: command("retrySave", (live) => retrySave(live).then(() => ({}))),
+    delete: command("delete", async (live) => ({ generation: await erase(live) })),
+    subscribe: (listener, { cursor, onClosed } = {}) =>
+      perform("read", {}, async () => {
+        const { live, release } = residents.hold(key);
+        try {
+          const end = await subscribe(live, context, listener, {
+            cursor,
+            onClosed(problem) {
+              release();
+              onClosed?.(problem);
+            },
+          });
+          return () => {
+            end();
+            release();
+          };
+        } catch (error) {
+          release();
+          throw error;
+        }
+      }),
+  };
+}

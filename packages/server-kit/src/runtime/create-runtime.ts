@@ -1,0 +1,61 @@
+import { operations, type ConversationList, type Input } from "../../../transport/src/protocol/operations.js";
+import { idSchema } from "../../../transport/src/protocol/requests.js";
+import { checkContext, scopeOf } from "./access.js";
+import type { Caller } from "./admission.js";
+import { conversationOf, type Conversation } from "./conversation.js";
+import type { Context } from "./environment.js";
+import { listConversations } from "./listing.js";
+import { parseRequest } from "./parse.js";
+import { Residents } from "./residents.js";
+import { toSettings, type RuntimeOptions, type Settings } from "./settings.js";
+import { shutDown } from "./shutdown.js";
+
+export interface ConversationRuntime {
+  /** Stores nothing: an unused id reads as an empty conversation. */
+  open(target: { id: string; context: Context }): Promise<Conversation>;
+  /** The conversations of the context's scope, newest first. */
+  list(request: { context: Context } & Input<"list">): Promise<ConversationList>;
+  /** Refuses new work, lets working turns finish for `limits.drainMs`, saves, and closes the storage. */
+  close(): Promise<void>;
+}
+
+/** What our own handler needs of a runtime beyond its public methods. */
+export interface Kernel {
+  settings: Settings;
+  open(id: string, caller: Caller): Promise<Conversation>;
+}
+
+const KERNEL = Symbol.for("assistant-elements.kernel");
+
+export function createConversationRuntime(options: RuntimeOptions): ConversationRuntime {
+  const settings = toSettings(options);
+  const residents = new Residents(settings);
+  let closing: Promise<void> | null = null;
+
+  async function open(id: string, caller: Caller): Promise<Conversation> {
+    checkContext(caller.context);
+    parseRequest(idSchema, id, "The conversation's id");
+    const scope = await scopeOf(settings, caller.context, id);
+    return conversationOf(settings, residents, { scope, id }, caller);
+  }
+
+  const runtime: ConversationRuntime = {
+    open: ({ id, context }) => open(id, { context }),
+    async list({ context, ...page }) {
+      checkContext(context);
+      return listConversations(settings, residents, context, parseRequest(operations.list.input, page));
+    },
+    close: () =>
+      (closing ??= shutDown(settings, residents).catch((error) => {
+        closing = null;
+        throw error;
+      })),
+  };
+  return Object.assign(runtime, { [KERNEL]: { settings, open } satisfies Kernel });
+}
+
+export function kernelOf(runtime: ConversationRuntime): Kernel {
+  const kernel = (runtime as { [KERNEL]?: Kernel } | undefined)?.[KERNEL];
+  if (!kernel) throw new TypeError("runtime must be the result of createConversationRuntime().");
+  return kernel;
+}

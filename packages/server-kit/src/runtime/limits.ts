@@ -1,0 +1,36 @@
+export interface RuntimeLimits {
+  /** Messages that may wait behind the working turn. */
+  queueLength: number;
+  /** Characters that one turn may produce. */
+  outputLength: number;
+  /** How long a turn may work. */
+  turnTimeoutMs: number;
+  /** How long `close()` lets working turns go on. */
+  drainMs: number;
+}
+
+export const runtimeLimits: RuntimeLimits = {
+  queueLength: 20,
+  outputLength: 2_000_000,
+  turnTimeoutMs: 30 * 60_000,
+  drainMs: 5000,
+};
+
+/** The longest delay that a timer takes; a longer one would fire at once. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export function withDefaults<Limits extends object>(defaults: Limits, given: Partial<Limits> = {}): Limits {
+  const chosen = Object.entries(given).filter(([, value]) => value !== undefined);
+  for (const [name, value] of chosen) {
+    if (!Object.hasOwn(defaults, name)) {
+      throw new TypeError(`limits.${name} is not a limit here. Use ${Object.keys(defaults).join(", ")}.`);
+    }
+    if (typeof value !== "number" || !(value >= 0)) {
+      throw new TypeError(`limits.${name} must be a number from 0 up, or Infinity for no limit.`);
+    }
+  }
+  return {
+    ...defaults,
+    ...Object.fromEntries(chosen.map(([name, n]) => [name, Math.min(Number(n), LONGEST_MS)])),
+  };
+}

@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { parseJson } from "../../../transport/src/protocol/json.js";
+import { DEFAULT_PAGE_SIZE } from "../../../transport/src/protocol/limits.js";
+import type { ConversationList, Input } from "../../../transport/src/protocol/operations.js";
+import { idSchema } from "../../../transport/src/protocol/requests.js";
+import type { ListedKey } from "../storage/contract.js";
+import { isAllowed, scopeOf } from "./access.js";
+import type { Summary } from "./draft.js";
+import type { Context } from "./environment.js";
+import { refusal, storageError } from "./refusal.js";
+import type { Residents } from "./residents.js";
+import type { Settings } from "./settings.js";
+
+const placeSchema = v.object({ sortKey: v.pipe(v.number(), v.safeInteger()), id: idSchema });
+
+export async function listConversations(
+  settings: Settings,
+  residents: Residents,
+  context: Context,
+  { after, limit = DEFAULT_PAGE_SIZE }: Input<"list">,
+): Promise<ConversationList> {
+  const scope = await scopeOf(settings, context);
+  const visible: ListedKey[] = [];
+  // One row beyond the page tells whether there is a next one.
+  for await (const row of rowsOf(settings, scope, after, limit + 1)) {
+    if ((await isAllowed(settings, context, row.id, "read")) && visible.push(row) > limit) break;
+  }
+  const page = visible.slice(0, limit);
+  const conversations = page.map(async ({ id, sortKey, summary, dueAt }) => {
+    // A row that says "working" may have been left by a crash, which loading it settles.
+    const { title, status } =
+      dueAt === null
+        ? (summary as unknown as Summary)
+        : await residents.use({ scope, id }, (live) => live.exclusive(async () => live.snapshot));
+    return { id, title, status, updatedAt: new Date(sortKey).toISOString() };
+  });
+  const last = visible.length > limit ? page.at(-1) : undefined;
+  return {
+    conversations: await Promise.all(conversations),
+    next: last ? JSON.stringify({ sortKey: last.sortKey, id: last.id }) : null,
+  };
+}
+
+async function* rowsOf(
+  settings: Settings,
+  scope: string,
+  from: string | undefined,
+  limit: number,
+): AsyncIterable<ListedKey> {
+  const parsed = v.safeParse(v.optional(placeSchema), from === undefined ? from : (parseJson(from) ?? null));
+  if (!parsed.success) throw refusal("invalid_request", '"after" must be the "next" of an earlier page.');
+  let after = parsed.output;
+  do {
+    const rows = await settings.storage
+      .list(scope, { limit, after })
+      .catch((error) => Promise.reject(storageError(error, settings.log)));
+    yield* rows;
+    after = rows[limit - 1];
+  } while (after);
+}

@@ -1,0 +1,78 @@
+import type { StorageKey } from "../storage/contract.js";
+import { LiveConversation } from "./live.js";
+import { shuttingDown } from "./refusal.js";
+import type { Settings } from "./settings.js";
+
+export interface Hold {
+  live: LiveConversation;
+  release(): void;
+}
+
+/** The conversations in memory. One leaves when nothing holds it and storage has all of it. */
+export class Residents {
+  readonly #settings: Settings;
+  readonly #byKey = new Map<string, { live: LiveConversation; holds: number }>();
+  #state: "open" | "draining" | "closed" = "open";
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  hold(key: StorageKey): Hold {
+    if (this.#state === "closed") throw shuttingDown();
+    const name = `${key.scope}\n${key.id}`;
+    let resident = this.#byKey.get(name);
+    if (!resident || resident.live.retired) resident = this.#admit(name, key);
+    const { live } = resident;
+    let held = true;
+    resident.holds++;
+    return {
+      live,
+      release: () => {
+        if (!held) return;
+        held = false;
+        resident.holds--;
+        live.notify();
+      },
+    };
+  }
+
+  async use<Result>(key: StorageKey, body: (live: LiveConversation) => Promise<Result>): Promise<Result> {
+    const { live, release } = this.hold(key);
+    try {
+      return await body(live);
+    } finally {
+      release();
+    }
+  }
+
+  /** Lets no more turns start, and returns the conversations that may still be working. */
+  drain(): LiveConversation[] {
+    this.#state = "draining";
+    const all = [...this.#byKey.values()].map(({ live }) => live);
+    for (const live of all) live.draining = true;
+    return all;
+  }
+
+  /** Resolves when the steps under way have finished. */
+  async close(): Promise<void> {
+    this.#state = "closed";
+    const retire = async ({ live }: { live: LiveConversation }): Promise<void> => {
+      await live.exclusive(async () => {}).catch(() => {});
+      live.retire(shuttingDown());
+    };
+    await Promise.all([...this.#byKey.values()].map(retire));
+  }
+
+  #admit(name: string, key: StorageKey): { live: LiveConversation; holds: number } {
+    const live = new LiveConversation(key, this.#settings);
+    const resident = { live, holds: 0 };
+    live.draining = this.#state !== "open";
+    live.watchers.add(() => {
+      const leaves = live.retired || (resident.holds === 0 && live.idle);
+      if (leaves && this.#byKey.get(name) === resident) this.#byKey.delete(name);
+    });
+    this.#byKey.set(name, resident);
+    return resident;
+  }
+}

@@ -1,0 +1,170 @@
+import type { Turn, Usage } from "../../../transport/src/protocol/conversation.js";
+import type { Json } from "../../../transport/src/protocol/json.js";
+import { messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
+import type { EngineEvent, PastTurn } from "../engines/contract.js";
+import { readBranch } from "./branch.js";
+import type { Draft } from "./draft.js";
+import type { Context } from "./environment.js";
+import type { LiveConversation } from "./live.js";
+import { putTurn, type TurnRecord } from "./records.js";
+import { TurnWriter } from "./turn-writer.js";
+
+/** Each new message rewrites its turn, so their number is bounded too. */
+const MAX_MESSAGES = 1000;
+
+export interface Ending {
+  status: Extract<Turn["status"], "complete" | "failed" | "cancelled" | "interrupted">;
+  error?: Problem;
+  usage?: Usage;
+  memo?: Json;
+}
+
+export function failure(code: string, detail: string): Ending {
+  return { status: "failed", error: { code, detail } };
+}
+
+/** One turn, from the engine's first event until its ending is saved. */
+export class RunningTurn {
+  readonly record: TurnRecord;
+  /** Set once the engine is no longer listened to. The first ending wins. */
+  ending: Ending | null = null;
+  /** A message sent after the ending means that the queue goes on, however the turn ended. */
+  followedUp = false;
+  /** Whether the ending could not be saved, so that only `retrySave` moves it on. */
+  stuck = false;
+  readonly #live: LiveConversation;
+  readonly #writer: TurnWriter;
+  readonly #abort = new AbortController();
+  readonly #afterwards: () => void;
+  #stopDeadline = (): void => {};
+
+  /** `afterwards` is called if the queue is to go on. */
+  constructor(live: LiveConversation, record: TurnRecord, afterwards: () => void) {
+    this.#live = live;
+    this.record = record;
+    this.#afterwards = afterwards;
+    this.#writer = new TurnWriter(live, record);
+  }
+
+  start(context: Context): void {
+    const { clock, limits, log } = this.#live.settings;
+    this.#stopDeadline = clock.after(limits.turnTimeoutMs, () =>
+      this.end(
+        failure("turn_timeout", "The answer took too long and was stopped. Try again, or ask for less."),
+      ),
+    );
+    this.#listen(context).then(
+      (ending) => this.end(ending),
+      (error) => {
+        if (this.ending) return;
+        const conversationId = this.#live.key.id;
+        log({ level: "error", code: "engine_failed", message: messageOf(error), conversationId, error });
+        this.end(
+          failure("engine_failed", "The assistant hit an error, which is in the server's log. Try again."),
+        );
+      },
+    );
+  }
+
+  /** Stops the engine, and saves what there is. */
+  end(ending: Ending): void {
+    if (this.ending) return;
+    this.#halt(ending);
+    const live = this.#live;
+    const settle = async (): Promise<void> => {
+      if (live.run === this) await live.commit((draft) => this.save(draft));
+    };
+    live.exclusive(settle).catch(() => {
+      if (live.run !== this) return;
+      this.stuck = true;
+      live.markUnsaved();
+    });
+  }
+
+  /** Stops the engine and saves nothing: the conversation is deleted, or has another writer. */
+  abandon(): void {
+    this.#halt({ status: "interrupted" });
+    this.#live.run = null;
+  }
+
+  async save(draft: Draft): Promise<void> {
+    if (!this.ending) return this.#writer.save(draft);
+    const { memo, ...ending } = this.ending;
+    const complete = ending.status === "complete";
+    const messages = [...this.record.turn.messages, ...this.#writer.output.finished(complete)];
+    const turn = { ...this.record.turn, ...ending, messages };
+    await putTurn(draft.tx, { ...this.record, turn, ...(memo === undefined ? {} : { memo }) });
+    const goesOn = draft.inbox.length > 0 && (complete || this.followedUp) && !this.#live.draining;
+    draft.head.leased = goesOn;
+    draft.unsaved = false;
+    draft.changes.push({ type: "turn", turn });
+    draft.patch.phase = "";
+    draft.effects.push(() => {
+      this.#live.run = null;
+      if (goesOn) this.#afterwards();
+    });
+  }
+
+  #halt(ending: Ending): void {
+    this.ending ??= ending;
+    this.#stopDeadline();
+    this.#writer.close();
+    this.#abort.abort();
+  }
+
+  async #listen(context: Context): Promise<Ending> {
+    const { engine, configuration, clock, log } = this.#live.settings;
+    const conversationId = this.#live.key.id;
+    const history = await this.#history();
+    if (this.ending) return this.ending;
+    const { signal } = this.#abort;
+    const request = { history, configuration, context, signal, clock };
+    for await (const event of engine.run({ ...request, log: (entry) => log({ ...entry, conversationId }) })) {
+      const ending = this.ending ?? (await this.#take(event)) ?? this.ending;
+      if (ending) return ending;
+    }
+    return failure("stream_truncated", "The answer broke off before its end. Try again.");
+  }
+
+  async #take(event: EngineEvent): Promise<Ending | undefined> {
+    const writer = this.#writer;
+    const { output } = writer;
+    switch (event.type) {
+      case "text":
+        if (
+          output.length + event.text.length > this.#live.settings.limits.outputLength ||
+          output.count >= MAX_MESSAGES
+        ) {
+          return failure(
+            "output_limit",
+            "The answer reached this server's length limit. Ask it to continue.",
+          );
+        }
+        if (output.open?.role === event.role) writer.append(event.text);
+        else if (event.text) await writer.start(event.role, event.text);
+        return;
+      case "source":
+        return void output.addSource(event.source);
+      case "phase":
+        return void writer.setPhase(event.phase);
+      case "finish": {
+        const { usage, problem, memo } = event;
+        return {
+          status: problem ? "failed" : "complete",
+          ...(problem && { error: problem }),
+          ...(usage && { usage }),
+          memo,
+        };
+      }
+    }
+  }
+
+  async #history(): Promise<PastTurn[]> {
+    const branch = await this.#live.read((tx) => readBranch(tx, this.record.turn, Infinity));
+    return branch.map(({ turn: { status, messages }, engine, memo }) => ({
+      status,
+      messages,
+      ...(engine === this.record.engine && memo !== undefined && { memo }),
+    }));
+  }
+}

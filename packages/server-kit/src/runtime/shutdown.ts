@@ -1,0 +1,39 @@
+import { retrySave } from "./commands.js";
+import type { LiveConversation } from "./live.js";
+import { interrupted } from "./recovery.js";
+import { refusal } from "./refusal.js";
+import type { Residents } from "./residents.js";
+import type { Settings } from "./settings.js";
+
+/** Lets working turns finish, up to the limit, and saves what the others have. */
+export async function shutDown({ clock, limits, storage }: Settings, residents: Residents): Promise<void> {
+  let stopTimer = (): void => {};
+  const deadline = new Promise<void>((resolve) => (stopTimer = clock.after(limits.drainMs, resolve)));
+  const results = await Promise.allSettled(residents.drain().map((live) => drain(live, deadline)));
+  stopTimer();
+  const failed = results.find((result) => result.status === "rejected");
+  if (failed) {
+    const detail =
+      "An answer is still unsaved, and is kept in memory. Mend the storage and call close() again.";
+    throw refusal("save_failed", detail, { cause: failed.reason });
+  }
+  await residents.close();
+  await storage.close?.();
+}
+
+async function drain(live: LiveConversation, deadline: Promise<void>): Promise<void> {
+  const stopped = (): boolean => live.run?.stuck ?? true;
+  // A send that is being committed has a turn only afterwards.
+  await live.exclusive(async () => {}).catch(() => {});
+  await Promise.race([live.until(stopped), deadline]);
+  live.run?.end({ status: "interrupted", error: interrupted });
+  await live.until(stopped);
+  if (live.retired || live.idle) return;
+  await live.exclusive(async () => {
+    if (live.run) return retrySave(live);
+    await live.commit((draft) => {
+      draft.head.leased = false;
+      draft.unsaved = false;
+    });
+  });
+}

@@ -1,0 +1,115 @@
+import type { Phase, TextMessage } from "../../../transport/src/protocol/conversation.js";
+import type { Change } from "../../../transport/src/protocol/events.js";
+import type { Draft } from "./draft.js";
+import type { LiveConversation } from "./live.js";
+import { ordinal, put, putTurn, type TurnRecord } from "./records.js";
+import { TurnOutput } from "./turn-output.js";
+
+/** Short enough that readers see text advance more than 30 times a second. */
+const DELTA_MS = 24;
+/** Leaves time for the commit within the second that a crash may lose. */
+const CHECKPOINT_MS = 750;
+
+/** Publishes and saves a working turn's output. If storage fails, the output goes on in memory. */
+export class TurnWriter {
+  readonly output: TurnOutput;
+  readonly #live: LiveConversation;
+  readonly #record: TurnRecord;
+  /** Text of the open message that readers have not been sent. */
+  #unsent = "";
+  /** How much of which message storage is known to have. */
+  #saved = { messageId: "", length: 0 };
+  #stopDeltaPause: (() => void) | null = null;
+  #stopCheckpoint: (() => void) | null = null;
+  #closed = false;
+
+  constructor(live: LiveConversation, record: TurnRecord) {
+    this.#live = live;
+    this.#record = record;
+    this.output = new TurnOutput(live.settings);
+  }
+
+  append(text: string): void {
+    this.output.append(text);
+    this.#unsent += text;
+    if (!this.#stopDeltaPause) this.#sendDelta();
+    this.#stopCheckpoint ??= this.#live.settings.clock.after(CHECKPOINT_MS, () => {
+      this.#stopCheckpoint = null;
+      void this.#saveThenPublish([]);
+    });
+  }
+
+  start(role: TextMessage["role"], text: string): Promise<void> {
+    // The closed message is published whole, so its last delta is not needed.
+    this.#unsent = "";
+    const { turnId } = this.#record.turn;
+    const messages = this.output
+      .start(role, text)
+      .map((message): Change => ({ type: "message", turnId, message }));
+    return this.#saveThenPublish([...messages, ...this.#phaseChange("working")]);
+  }
+
+  /** A phase ends with its writer, so there is nothing of it to save. */
+  setPhase(phase: Phase): void {
+    this.#live.publish(...this.#phaseChange(phase));
+  }
+
+  /** Sends what is left, and writes no more. */
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#sendDelta();
+    this.#stopDeltaPause?.();
+    this.#stopCheckpoint?.();
+  }
+
+  /** Drafts whatever storage lacks: an append where that is enough, and else the whole turn. */
+  async save(draft: Draft): Promise<void> {
+    const { open, messages } = this.output;
+    const { turn } = this.#record;
+    const saved = this.#saved;
+    if (open?.messageId === saved.messageId && !draft.unsaved) {
+      await put(draft.tx, "checkpoints", ordinal(saved.length), open.text.slice(saved.length));
+    } else {
+      await putTurn(draft.tx, {
+        ...this.#record,
+        turn: { ...turn, messages: [...turn.messages, ...messages] },
+      });
+    }
+    draft.unsaved = false;
+    if (open)
+      draft.effects.push(() => (this.#saved = { messageId: open.messageId, length: open.text.length }));
+  }
+
+  async #saveThenPublish(changes: Change[]): Promise<void> {
+    const live = this.#live;
+    try {
+      await live.exclusive(async () => {
+        if (!this.#closed) await live.commit((draft) => this.save(draft));
+      });
+    } catch {
+      // Storage's error is in the log already.
+      if (!this.#closed) live.markUnsaved();
+    }
+    if (!this.#closed) live.publish(...changes);
+  }
+
+  #phaseChange(phase: Phase): Change[] {
+    return this.#live.snapshot.phase === phase ? [] : [{ type: "state", patch: { phase } }];
+  }
+
+  #sendDelta(): void {
+    const { open } = this.output;
+    const text = this.#unsent;
+    if (!open || !text) return;
+    this.#unsent = "";
+    this.#stopDeltaPause?.();
+    this.#stopDeltaPause = this.#live.settings.clock.after(DELTA_MS, () => {
+      this.#stopDeltaPause = null;
+      this.#sendDelta();
+    });
+    const { turnId } = this.#record.turn;
+    const offset = open.text.length - text.length;
+    this.#live.publish({ type: "delta", turnId, messageId: open.messageId, offset, text });
+  }
+}
