@@ -1,0 +1,153 @@
+import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { Engine, EngineEvent, EngineRequest } from "../contract.js";
+import { pause } from "../pause.js";
+import { Answer } from "./answer.js";
+import { failureAtFinish, truncated, usageOf, type FinishPart } from "./finish.js";
+import { writeMemo, type Memo } from "./memo.js";
+import { ModelCall } from "./model-call.js";
+import {
+  callOptions,
+  nameOf,
+  requireModel,
+  toApiSettings,
+  type ApiEngineOptions,
+  type ApiSettings,
+  type Model,
+} from "./options.js";
+import { overflow } from "./overflow.js";
+import { problemOf, type Failure } from "./problems.js";
+import { holdsReasoning, textsOf, toPrompt } from "./prompt.js";
+import { classify, readError, type ProviderError } from "./provider-error.js";
+import { redact } from "./redact.js";
+
+export type { ApiEngineOptions };
+
+const FIRST_BACKOFF_MS = 1000;
+/** Someone is watching, so a longer wait is theirs to choose. */
+const LONGEST_WAIT_MS = 60_000;
+
+interface Attempt {
+  model: Model;
+  prompt: LanguageModelV3Prompt;
+  answer: Answer;
+  finish?: FinishPart;
+  error?: ProviderError;
+  stalled?: boolean;
+}
+
+/** Answers with any AI SDK language model. */
+export function apiEngine(options: ApiEngineOptions): Engine {
+  const settings = toApiSettings(options);
+  return { run: (request) => run(settings, request) };
+}
+
+async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerator<EngineEvent> {
+  const { signal, clock } = request;
+  let replaysReasoning = true;
+  let retries = 0;
+  for (;;) {
+    const model = await chooseModel(settings, request);
+    if (signal.aborted) return;
+    const prompt = toPrompt(request, replaysReasoning ? nameOf(model) : null);
+    const attempt: Attempt = { model, prompt, answer: new Answer() };
+    const { answer } = attempt;
+    const call = new ModelCall(request, settings.stallTimeoutMs);
+    let showsRetrying = retries > 0;
+    // Read here, not in a generator of its own: each layer would cost several promises a token.
+    try {
+      await call.open(model, { ...callOptions(settings, model), prompt });
+      for (let part = await call.read(); part; part = await call.read()) {
+        if (part.type === "error") throw part.error;
+        if (part.type === "finish") {
+          attempt.finish = part;
+          break;
+        }
+        answer.read(part);
+        if (showsRetrying && answer.begun) {
+          showsRetrying = false;
+          yield { type: "phase", phase: "working" };
+        }
+        for (const event of answer.take()) yield event;
+      }
+    } catch (error) {
+      if (!call.stalled) attempt.error = readError(error);
+    } finally {
+      call.close();
+    }
+    if (signal.aborted) return;
+    attempt.stalled = call.stalled;
+    const mayRepeat = !answer.begun;
+    answer.end();
+
+    const failure = failureOf(attempt, clock.now());
+    // Signatures stop being valid when, say, the account changes. The request is whole without them.
+    const dropsReasoning = mayRepeat && failure?.badSignature && holdsReasoning(prompt);
+    const waitMs = mayRepeat && retries < settings.maxRetries ? retryDelay(failure, retries) : null;
+    if (failure) await report(request, attempt, failure, Boolean(dropsReasoning) || waitMs !== null);
+    if (dropsReasoning) {
+      replaysReasoning = false;
+    } else if (waitMs === null) {
+      return yield* [...answer.take(), ending(request, attempt, failure)];
+    } else {
+      if (retries++ === 0) yield { type: "phase", phase: "retrying" };
+      await pause(clock, waitMs, signal);
+      if (signal.aborted) return;
+    }
+  }
+}
+
+async function chooseModel(
+  { model }: ApiSettings,
+  { context, configuration }: EngineRequest,
+): Promise<Model> {
+  return typeof model === "function" ? requireModel(await model({ context, configuration })) : model;
+}
+
+function failureOf({ stalled, error, finish, answer }: Attempt, now: number): Failure | undefined {
+  if (finish) return failureAtFinish(finish, answer.hasText);
+  if (stalled) return { code: "stream_stalled" };
+  return error ? classify(error, now) : truncated;
+}
+
+/** Null if another try is of no use. */
+function retryDelay(failure: Failure | undefined, retries: number): number | null {
+  if (!failure?.retryable) return null;
+  if (failure.waitMs !== undefined) return failure.waitMs <= LONGEST_WAIT_MS ? failure.waitMs : null;
+  return Math.min(FIRST_BACKOFF_MS * 2 ** retries, LONGEST_WAIT_MS) * (1 - Math.random() / 2);
+}
+
+async function report(
+  { log }: EngineRequest,
+  { model, prompt, error: raw, finish }: Attempt,
+  { code }: Failure,
+  triesAgain: boolean,
+): Promise<void> {
+  const error = raw && (await redact(raw, model, textsOf(prompt)));
+  const cause = error
+    ? [error.status, error.message, error.url && `(${error.url})`].filter(Boolean).join(" ")
+    : `The stream ended with ${JSON.stringify(finish?.finishReason) ?? "no finish reason"}.`;
+  const message = `${nameOf(model)}: ${cause}${triesAgain ? " Trying again." : ""}`;
+  log({ level: error && !triesAgain ? "error" : "warn", code, message, ...(error && { error }) });
+}
+
+function ending(
+  { history }: EngineRequest,
+  { model, answer, finish }: Attempt,
+  failure?: Failure,
+): EngineEvent {
+  const end = { type: "finish" as const, usage: finish && usageOf(finish) };
+  if (!failure) {
+    const reasoning = answer.reasoning.signed;
+    return {
+      ...end,
+      memo: writeMemo(reasoning.length > 0 ? { signed: { model: nameOf(model), reasoning } } : {}),
+    };
+  }
+  if (failure.code === "context_too_long") {
+    const { problem, memo } = overflow(history, answer.hasText);
+    return { ...end, problem, memo: writeMemo(memo) };
+  }
+  // A provider goes on refusing while the refused message is in the history.
+  const memo: Memo = failure.code === "refused" ? { leftOut: true } : {};
+  return { ...end, problem: problemOf(failure.code, failure.waitMs), memo: writeMemo(memo) };
+}

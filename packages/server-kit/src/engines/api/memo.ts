@@ -1,0 +1,26 @@
+import { isPlainObject, type Json } from "../../../../transport/src/protocol/json.js";
+
+/** By provider, what lets it check that reasoning is its own. */
+export type Signatures = Record<string, Record<string, string>>;
+export type SignedReasoning = { text: string; signatures: Signatures };
+
+/** What the engine keeps, privately, with a turn. */
+export type Memo = {
+  /** Only the model that signed the reasoning gets it back. */
+  signed?: { model: string; reasoning: SignedReasoning[] };
+  /** The turn would fail every later request too, so none of them includes it. */
+  leftOut?: boolean;
+  /** Later requests start at this depth, because the history outgrew the model's context. */
+  startAt?: number;
+};
+
+const VERSION = 1;
+
+export function writeMemo(memo: Memo): Json | undefined {
+  return Object.keys(memo).length > 0 ? { version: VERSION, ...memo } : undefined;
+}
+
+/** A memo of another version counts as none: a request is valid without it. */
+export function readMemo(stored: Json | undefined): Memo {
+  return isPlainObject(stored) && stored.version === VERSION ? stored : {};
+}

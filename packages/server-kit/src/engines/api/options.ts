@@ -1,0 +1,63 @@
+import type {
+  LanguageModelV2,
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  SharedV3ProviderOptions,
+} from "@ai-sdk/provider";
+import type { Context } from "../../runtime/environment.js";
+import type { Configuration } from "../contract.js";
+
+export type Model = LanguageModelV3 | LanguageModelV2;
+
+export interface ApiEngineOptions {
+  /** An AI SDK language model, or a function that is asked for one before each request. */
+  model: Model | ((request: { context: Context; configuration: Configuration }) => Model | Promise<Model>);
+  maxOutputTokens?: number;
+  /** The AI SDK's options by provider, such as `{ openai: { reasoningSummary: "auto" } }`. */
+  providerOptions?: SharedV3ProviderOptions;
+  /** How often a request that failed before any output is tried again. Default 3. */
+  maxRetries?: number;
+  /** How long the provider may stay silent. Default three minutes. */
+  stallTimeoutMs?: number;
+}
+
+export type ApiSettings = ApiEngineOptions & { maxRetries: number; stallTimeoutMs: number };
+
+/** Anthropic's protocol needs a limit, and its client gives only 4,096 to a name that is not Claude's. */
+const UNKNOWN_ANTHROPIC_OUTPUT_TOKENS = 16_384;
+const LARGEST = 2 ** 31 - 1;
+
+export function toApiSettings(options: ApiEngineOptions): ApiSettings {
+  if (typeof options?.model !== "function") requireModel(options?.model);
+  const { maxRetries = 3, stallTimeoutMs = 180_000, maxOutputTokens } = options;
+  requireInteger("maxRetries", maxRetries, 0);
+  requireInteger("stallTimeoutMs", stallTimeoutMs, 1);
+  if (maxOutputTokens !== undefined) requireInteger("maxOutputTokens", maxOutputTokens, 1);
+  return { ...options, maxRetries, stallTimeoutMs };
+}
+
+export function requireModel(model: Model | undefined): Model {
+  if (typeof model?.doStream === "function") return model;
+  throw new TypeError(
+    'apiEngine needs an AI SDK language model, such as model: openai("gpt-5"), or a function that returns one. ' +
+      'For a name on the AI Gateway, use gateway("openai/gpt-5") from the package "ai".',
+  );
+}
+
+function requireInteger(name: string, value: number, least: number): void {
+  if (Number.isInteger(value) && value >= least && value <= LARGEST) return;
+  throw new TypeError(`apiEngine's ${name} must be a whole number from ${least} to ${LARGEST}.`);
+}
+
+export function callOptions(settings: ApiSettings, model: Model): Omit<LanguageModelV3CallOptions, "prompt"> {
+  const unknownToAnthropic = model.provider.startsWith("anthropic") && !model.modelId.includes("claude-");
+  return {
+    maxOutputTokens:
+      settings.maxOutputTokens ?? (unknownToAnthropic ? UNKNOWN_ANTHROPIC_OUTPUT_TOKENS : undefined),
+    providerOptions: settings.providerOptions,
+  };
+}
+
+export function nameOf(model: Model): string {
+  return `${model.provider}/${model.modelId}`;
+}

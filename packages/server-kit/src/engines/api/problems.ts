@@ -1,0 +1,46 @@
+import type { Problem } from "../../../../transport/src/protocol/problem.js";
+
+// Anyone may read these, so none of them quotes the provider.
+const sentences = {
+  provider_auth: "The model's provider did not accept this server's key. The site's owner needs to check it.",
+  provider_quota: "The model's usage allowance has run out. The site's owner needs to raise it.",
+  provider_busy: "The model is busy. Try again in a moment.",
+  provider_unreachable: "The model could not be reached. Try again in a moment.",
+  provider_error: "The model's provider reported an error, which is in the server's log. Try again.",
+  model_not_found: "The model was not found. The site's owner needs to check its name and address.",
+  refused: "The model refused to answer this message. Try putting it another way.",
+  output_limit: "The answer was cut off at the model's length limit. Ask it to continue.",
+  stream_truncated: "The answer broke off before its end. Try again.",
+  stream_stalled: "The model stopped responding. Try again.",
+  empty_answer: "The model gave no answer. Try again.",
+  unknown_tool: "The model asked for a tool that this server does not have. Try putting it another way.",
+};
+
+export type FailureCode =
+  | "provider_auth"
+  | "provider_quota"
+  | "provider_busy"
+  | "provider_unreachable"
+  | "provider_error"
+  | "model_not_found"
+  | "refused"
+  | "output_limit"
+  | "stream_truncated"
+  | "stream_stalled"
+  | "empty_answer"
+  | "unknown_tool"
+  | "context_too_long";
+
+/** Why a request gave no whole answer. */
+export interface Failure {
+  code: FailureCode;
+  retryable?: boolean;
+  /** How long the provider asked us to wait. */
+  waitMs?: number;
+  /** Whether the provider objected to reasoning from an earlier turn. */
+  badSignature?: boolean;
+}
+
+export function problemOf(code: Exclude<FailureCode, "context_too_long">, waitMs?: number): Problem {
+  return { code, detail: sentences[code], ...(waitMs ? { retryAfter: Math.ceil(waitMs / 1000) } : {}) };
+}

@@ -1,0 +1,78 @@
+import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { Message } from "../../../../transport/src/protocol/conversation.js";
+import type { EngineRequest, PastTurn } from "../contract.js";
+import { readMemo } from "./memo.js";
+
+/** A turn as the model sees it. */
+export interface Exchange {
+  depth: number;
+  input: string;
+  answer: string;
+  turn: PastTurn;
+}
+
+export function exchangesOf(history: PastTurn[]): Exchange[] {
+  const start = history.reduce((depth, turn) => readMemo(turn.memo).startAt ?? depth, 0);
+  return history.flatMap((turn, depth) => {
+    if (depth < start || readMemo(turn.memo).leftOut) return [];
+    const input = textOf(turn, ["user", "system"]);
+    return [{ depth, input, answer: textOf(turn, ["commentary", "assistant"]), turn }];
+  });
+}
+
+/**
+ * Builds a request that every provider takes, however earlier turns ended: roles alternate, no message
+ * is empty, and the only reasoning is what `signer` signed.
+ */
+export function toPrompt(
+  { history, configuration: { systemPrompt } }: EngineRequest,
+  signer: string | null,
+): LanguageModelV3Prompt {
+  const prompt: LanguageModelV3Prompt = [];
+  if (systemPrompt?.trim()) prompt.push({ role: "system", content: wellFormed(systemPrompt) });
+  let unanswered: string[] = [];
+  const ask = (): void => {
+    const text = unanswered.join("\n\n");
+    if (text) prompt.push({ role: "user", content: [{ type: "text", text }] });
+    unanswered = [];
+  };
+  for (const exchange of exchangesOf(history)) {
+    // Someone who tries again after a failure has asked once.
+    if (exchange.input && exchange.input !== unanswered.at(-1)) unanswered.push(exchange.input);
+    if (!exchange.answer) continue;
+    ask();
+    prompt.push(answerOf(exchange, signer));
+  }
+  ask();
+  return prompt;
+}
+
+export function textsOf(prompt: LanguageModelV3Prompt): string[] {
+  return prompt.flatMap(({ content }) =>
+    typeof content === "string" ? [content] : content.flatMap((part) => ("text" in part ? [part.text] : [])),
+  );
+}
+
+export function holdsReasoning(prompt: LanguageModelV3Prompt): boolean {
+  return prompt.some(({ role, content }) => role === "assistant" && content[0]?.type === "reasoning");
+}
+
+function answerOf({ answer, turn }: Exchange, signer: string | null): LanguageModelV3Message {
+  const { signed } = readMemo(turn.memo);
+  const reasoning = (signed?.model === signer ? signed.reasoning : []).map(({ text, signatures }) => ({
+    type: "reasoning" as const,
+    text,
+    providerOptions: signatures,
+  }));
+  return { role: "assistant", content: [...reasoning, { type: "text", text: answer }] };
+}
+
+function textOf({ messages }: PastTurn, roles: Message["role"][]): string {
+  const chosen = messages.filter(({ role, text }) => roles.includes(role) && /\S/.test(text));
+  return wellFormed(chosen.map(({ text }) => text).join("\n\n"));
+}
+
+/** Providers refuse JSON that holds half of a surrogate pair. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\uFFFD");
+}
