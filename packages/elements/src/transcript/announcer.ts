@@ -1,0 +1,54 @@
+import { isSettled, type Snapshot, type Turn } from "../../../transport/src/protocol/conversation.js";
+import { describeEnding } from "./ending.js";
+import { answersOf } from "./entries.js";
+import type { TranscriptStrings } from "./strings.js";
+
+const MAX_SPOKEN = 4000;
+/** Long enough for a screen reader to take the text. After that, it would only be met twice. */
+const LINGER_MS = 5000;
+
+/** A live region that reads out each turn once, when it has ended. */
+export class Announcer {
+  readonly element: HTMLElement = document.createElement("div");
+  /** The newest turn known to have ended. Undefined before the first snapshot, whose turns are history. */
+  #heard: string | null | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor() {
+    this.element.className = "visually-hidden";
+    this.element.ariaLive = "polite";
+  }
+
+  /** The turn that has ended since the last call, if one has. */
+  takeEnded(snapshot: Snapshot | null | undefined): Turn | undefined {
+    const before = this.#heard;
+    const ended = snapshot?.conversationLog.findLast(isSettled);
+    this.#heard = snapshot ? (ended?.turnId ?? null) : undefined;
+    return before !== undefined && ended?.turnId !== before ? ended : undefined;
+  }
+
+  /** Takes the answer from `article`, where it is words and no longer markdown. */
+  sayTurn(turn: Turn, article: HTMLElement | undefined, strings: TranscriptStrings): void {
+    const drawn = [...(article?.querySelectorAll(".assistant > assistant-markdown") ?? [])]
+      .map(({ shadowRoot }) => shadowRoot?.querySelector<HTMLElement>("[part=markdown]")?.innerText ?? "")
+      .join("\n");
+    const answer =
+      drawn.trim() ||
+      answersOf(turn)
+        .map(({ text }) => text)
+        .join("\n");
+    const rest = answer.length > MAX_SPOKEN ? `… ${strings.answerGoesOn}` : "";
+    this.say(`${answer.slice(0, MAX_SPOKEN)}${rest}\n${describeEnding(turn, strings) ?? ""}`.trim());
+  }
+
+  say(words: string): void {
+    this.element.textContent = words;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.hush(), LINGER_MS);
+  }
+
+  hush(): void {
+    clearTimeout(this.#timer);
+    this.element.textContent = "";
+  }
+}

@@ -1,0 +1,59 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Turn } from "../../../transport/src/protocol/conversation.js";
+import { alertIcon, icon } from "../shared/icons.js";
+import { button } from "./button.js";
+import { inputOf } from "./entries.js";
+import type { TranscriptStrings } from "./strings.js";
+import type { View } from "./view.js";
+
+/** What to say of a turn that ended without a whole answer. */
+export function describeEnding(turn: Turn, strings: TranscriptStrings): string | undefined {
+  switch (turn.status) {
+    case "cancelled":
+      return strings.stopped;
+    case "interrupted":
+      return strings.interrupted;
+    case "failed":
+      return turn.error?.detail || strings.failed;
+    case "complete":
+      return turn.messages.every(({ role }) => role === "user" || role === "thinking")
+        ? strings.noAnswer
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Only the latest turn offers a way on: after it, the conversation has gone on already. */
+export function renderEnding(turn: Turn, latest: boolean, view: View): TemplateResult | typeof nothing {
+  const words = describeEnding(turn, view.strings);
+  if (!words) return nothing;
+  const isFault = turn.status === "failed" || turn.status === "interrupted";
+  const confirming = latest && view.opened.has(confirmationOf(turn));
+  return html`<div class=${isFault ? "ending fault" : "ending"} part="ending">
+    <p>${isFault ? icon(alertIcon) : nothing}${words}</p>
+    ${confirming ? html`<p role="alert">${view.strings.confirmStartOver}</p>` : nothing}
+    ${latest ? html`<div class="buttons">${waysOn(turn, confirming, view)}</div>` : nothing}
+  </div>`;
+}
+
+function waysOn(turn: Turn, confirming: boolean, view: View): TemplateResult[] {
+  const { conversation, strings } = view;
+  if (turn.error?.code === "output_limit") {
+    return [button(strings.continue, () => conversation.send({ text: strings.continuePrompt }))];
+  }
+  if (turn.error?.code === "context_too_long") {
+    // "Start over" becomes "Keep it" and keeps the focus, so pressing twice never deletes.
+    const label = confirming ? strings.keepConversation : strings.startOver;
+    const ask = button(label, () => view.toggle(confirmationOf(turn)));
+    return confirming ? [ask, button(strings.deleteConversation, () => conversation.delete())] : [ask];
+  }
+  const input = inputOf(turn);
+  if (!input) return [];
+  const { text, data } = input;
+  return [button(strings.tryAgain, () => conversation.send({ text, ...(data && { data }) }))];
+}
+
+function confirmationOf(turn: Turn): string {
+  return `start-over ${turn.turnId}`;
+}
