@@ -57,9 +57,10 @@ export default defineConfig(
   imports(["packages/server-kit/src/**"], noRendering, protocolOnly),
   imports(
     [
-      "packages/server-kit/src/runtime.ts",
+      "packages/server-kit/src/{runtime,testing}.ts",
       "packages/server-kit/src/{runtime,handler,testing,engines/api,engines/demo}/**",
-      "packages/server-kit/src/storage/{contract,memory}.ts",
+      "packages/server-kit/src/storage/{adapter,contents,contract,memory,order,transaction}.ts",
+      "packages/server-kit/src/storage/verify/**",
     ],
     noNode,
     noRendering,

@@ -1,14 +1,16 @@
 import { defineConfig } from "vitest/config";
 
 const project = (name, include, options) => ({ test: { name, include, ...options } });
-const slow = { testTimeout: 60_000, hookTimeout: 60_000 };
+const patient = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
   test: {
     projects: [
       project("unit", ["packages/{transport,server-kit}/src/**/*.test.ts"], { testTimeout: 20_000 }),
       // These use the build in dist/, as users do.
-      project("e2e", ["e2e/*.test.ts"], slow),
+      project("e2e", ["e2e/*.test.ts"], patient),
+      // Each of these has a `test:*` script, and `npm test` leaves them out.
+      project("slow", ["e2e/slow/*.test.ts"], { testTimeout: 180_000, hookTimeout: 600_000 }),
     ],
   },
 });

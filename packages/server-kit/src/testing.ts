@@ -1,0 +1,1 @@
+export { verifyStorage, type StorageUnderTest } from "./storage/verify/verify-storage.js";

@@ -1,0 +1,53 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { stripVTControlCharacters } from "node:util";
+import { root } from "./setup.js";
+
+/** The line with which vitest, @web/test-runner or one of these scripts closes. */
+const CLOSING_LINE = /^\s*Tests {2}.*\(\d+\)$|^(?:.* test files \| )?\d+ passed, \d+ failed.*$/gm;
+
+/**
+ * Runs every `[name, command line]`, even after a failure, and ends with the summed line
+ * `N passed, N failed`. A step that fails with no failed test counts as one failure.
+ */
+export async function runSteps(steps, { skipsFail = false } = {}) {
+  const results = [];
+  for (const [name, command] of steps) {
+    console.log(`\n== ${name}: ${command}`);
+    const start = Date.now();
+    const { ok, output } = await runAndCapture(command);
+    const counts = countsIn(output);
+    if (!ok) counts.failed ||= 1;
+    results.push({ name, ...counts, seconds: Math.round((Date.now() - start) / 1000) });
+  }
+
+  console.log();
+  for (const { name, passed, failed, skipped, seconds } of results) {
+    const verdict = failed > 0 || (skipsFail && skipped > 0) ? "FAILED" : "ok";
+    const tests = passed > 0 ? `${passed} tests` : "";
+    console.log(`${verdict.padEnd(7)}${name.padEnd(18)}${tests.padStart(11)}${`${seconds} s`.padStart(8)}`);
+  }
+  const sum = (field) => results.reduce((total, result) => total + result[field], 0);
+  const failed = sum("failed") + (skipsFail ? sum("skipped") : 0);
+  const skipped = skipsFail ? 0 : sum("skipped");
+  if (failed > sum("failed")) console.log("A skipped test counts as a failure here.");
+  console.log(`${sum("passed")} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
+  process.exitCode = failed > 0 ? 1 : 0;
+}
+
+async function runAndCapture(command) {
+  const child = spawn(command, { cwd: root, shell: true, stdio: ["ignore", "pipe", "inherit"] });
+  let output = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    output += text;
+    process.stdout.write(text);
+  });
+  const [code] = await once(child, "close");
+  return { ok: code === 0, output };
+}
+
+function countsIn(output) {
+  const line = stripVTControlCharacters(output).match(CLOSING_LINE)?.at(-1) ?? "";
+  const count = (word) => Number(line.match(new RegExp(`(\\d+) ${word}`))?.[1] ?? 0);
+  return { passed: count("passed"), failed: count("failed"), skipped: count("skipped") + count("todo") };
+}

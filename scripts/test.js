@@ -1,0 +1,15 @@
+// `npm test`: everything but the slow suites.
+import { ensureChromium } from "./chromium.js";
+import { ensureDependencies } from "./setup.js";
+import { runSteps } from "./steps.js";
+
+ensureDependencies();
+await ensureChromium();
+await runSteps([
+  ["types and build", "npm run --silent build"],
+  ["format", "npx prettier --check --cache --log-level warn ."],
+  ["lint", "npm run --silent lint"],
+  ["unit", "npx vitest run --project unit"],
+  ["elements", "npx wtr"],
+  ["end to end", "npx vitest run --project e2e"],
+]);
