@@ -3,7 +3,7 @@ import { property } from "lit/decorators.js";
 import type { ReadableAtom } from "nanostores";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { linkToProvider } from "./conversation-link.js";
-import { Watch } from "./watch.js";
+import { Watch, type Shown } from "./watch.js";
 
 /** An element that shows some of a conversation: the one it is given, names with `for`, or stands in. */
 export class ConversationPart extends LitElement {
@@ -26,8 +26,11 @@ export class ConversationPart extends LitElement {
   }
 
   /** Follows one store of the conversation. `select` must give the same store each time it is asked. */
-  protected watch<Value>(select: (conversation: RetainedConversation) => ReadableAtom<Value>): Watch<Value> {
-    return new Watch(this, () => this.conversation && select(this.conversation));
+  protected watch<Value>(
+    select: (conversation: RetainedConversation) => ReadableAtom<Value>,
+    shown?: Shown<Value>,
+  ): Watch<Value> {
+    return new Watch(this, () => this.conversation && select(this.conversation), shown);
   }
 
   override connectedCallback(): void {

@@ -1,15 +1,20 @@
 import type { ReactiveController, ReactiveElement } from "lit";
 import type { ReadableAtom } from "nanostores";
 
+/** The pieces of a value that an element shows. While they stay the same, it is not rendered again. */
+export type Shown<Value> = (value: Value) => unknown[];
+
 /** Renders its host again whenever a store changes. Which store that is, is asked before each render. */
 export class Watch<Value> implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #select: () => ReadableAtom<Value> | undefined;
+  readonly #shown: Shown<Value> | undefined;
   #store: ReadableAtom<Value> | undefined;
   #stop: (() => void) | undefined;
 
-  constructor(host: ReactiveElement, select: () => ReadableAtom<Value> | undefined) {
+  constructor(host: ReactiveElement, select: () => ReadableAtom<Value> | undefined, shown?: Shown<Value>) {
     this.#host = host;
+    this.#shown = shown;
     this.#select = select;
     host.addController(this);
   }
@@ -36,6 +41,11 @@ export class Watch<Value> implements ReactiveController {
     if (store === this.#store) return;
     this.#stop?.();
     this.#store = store;
-    this.#stop = store?.listen(() => this.#host.requestUpdate());
+    let before = store && this.#shown?.(store.get());
+    this.#stop = store?.listen((value) => {
+      const now = this.#shown?.(value);
+      if (!now || now.some((piece, index) => piece !== before?.[index])) this.#host.requestUpdate();
+      before = now;
+    });
   }
 }
