@@ -1,0 +1,84 @@
+// What an earlier version stored must open in this one. Never change a sample to make these pass.
+import { cpSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import type { Engine, EngineRequest } from "../engines/contract.js";
+import { createConversationRuntime } from "../runtime/create-runtime.js";
+import type { Context } from "../runtime/environment.js";
+import { onDisk, temporaryFolder } from "./test/folders.js";
+
+const frozen = join(import.meta.dirname, "test/frozen");
+const samples = readdirSync(frozen).flatMap((name) => [[name, "sqlite"] as const, [name, "file"] as const]);
+const AWKWARD = "nul\0 half\ud83d whole😀";
+
+describe.each(samples)("the sample %s in %s storage", (name, kind) => {
+  function openCopy() {
+    const folder = temporaryFolder();
+    cpSync(join(frozen, name, kind), folder, { recursive: true });
+    const requests: EngineRequest[] = [];
+    const scripted: Engine = {
+      async *run(request) {
+        requests.push(request);
+        yield { type: "finish" };
+      },
+    };
+    const runtime = createConversationRuntime({ storage: onDisk[kind](folder), engines: { scripted } });
+    onTestFinished(() => runtime.close());
+    const open = (id: string, context: Context = { actor: "ada" }) => runtime.open({ id, context });
+    return { runtime, requests, open };
+  }
+
+  it("shows its turns whole, each to its own actor", async () => {
+    const { runtime, open } = openCopy();
+    expect((await (await open("settled")).read()).conversationLog).toMatchObject([
+      {
+        status: "complete",
+        usage: { inputTokens: 3, outputTokens: 5 },
+        messages: [
+          { role: "user", messageId: "m1", text: AWKWARD, data: { page: 7 } },
+          { role: "thinking", text: "Let me see." },
+          { role: "assistant", text: `You said: ${AWKWARD}`, sources: [{ url: "https://example.com/" }] },
+        ],
+      },
+      { status: "failed", error: { code: "refused" }, messages: [{ text: "Fail" }] },
+    ]);
+    const other = await (await open("settled", { actor: "bo", workspace: "shop" })).read();
+    expect(other.conversationLog.map(({ messages }) => messages[0]?.text)).toEqual(["Mine"]);
+    const { conversations } = await runtime.list({ context: { actor: "ada" } });
+    expect(conversations.map(({ id }) => id)).toEqual(["crashed", "settled"]);
+  });
+
+  it("remembers which ids were accepted, withdrawn and deleted", async () => {
+    const { open, requests } = openCopy();
+    const settled = await open("settled");
+    const { turnId } = await settled.send({ messageId: "m2", text: "Fail" });
+    expect(turnId).toBe((await settled.read()).conversationLog[1]?.turnId);
+    await expect(settled.send({ messageId: "withdrawn", text: "Late" })).rejects.toThrow("message_withdrawn");
+    expect(await (await open("deleted")).read()).toMatchObject({ generation: 1, conversationLog: [] });
+    expect(requests).toEqual([]);
+  });
+
+  it("goes on from its history, with the engine's private memo", async () => {
+    const { open, requests } = openCopy();
+    const settled = await open("settled");
+    const turn = await settled.wait(await settled.send({ messageId: "m3", text: "And now?" }));
+    expect(turn).toMatchObject({ status: "complete", depth: 2 });
+    expect(requests[0]?.history.map(({ memo }) => memo)).toEqual([
+      { signature: "private" },
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it("recovers the turn that a crash cut off, and keeps its queue", async () => {
+    const { open, requests } = openCopy();
+    expect(await (await open("crashed")).read()).toMatchObject({
+      conversationLog: [
+        { status: "interrupted", messages: [{}, {}, { text: "You said: Hang", status: "incomplete" }] },
+      ],
+      queue: [{ messages: [{ text: "Queued" }] }],
+      queuePaused: true,
+    });
+    expect(requests).toEqual([]);
+  });
+});

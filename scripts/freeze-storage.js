@@ -1,0 +1,57 @@
+// Writes a sample of each stored format through the built runtime. frozen.test.ts opens them.
+// Run it once for each new format, and never replace a sample of a format that has been released.
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { createConversationRuntime } from "../dist/server-kit/src/runtime/create-runtime.js";
+import { fileStorage } from "../dist/server-kit/src/storage/file.js";
+import { sqliteStorage } from "../dist/server-kit/src/storage/sqlite.js";
+import { root } from "./setup.js";
+
+const folder = join(root, "packages/server-kit/src/storage/test/frozen", process.argv[2] ?? "");
+if (!process.argv[2] || existsSync(folder)) {
+  console.error("Name a sample that does not exist yet: node scripts/freeze-storage.js format-2");
+  process.exit(1);
+}
+
+const engine = {
+  async *run({ history }) {
+    const input = history.at(-1).messages[0].text;
+    if (input === "Fail") return yield { type: "finish", problem: { code: "refused", detail: "No." } };
+    yield { type: "text", role: "thinking", text: "Let me see." };
+    yield { type: "text", role: "assistant", text: "You said: " };
+    yield { type: "text", role: "assistant", text: input };
+    if (input === "Hang") await new Promise(() => {});
+    yield { type: "source", source: { url: "https://example.com/", title: "Example" } };
+    yield { type: "finish", usage: { inputTokens: 3, outputTokens: 5 }, memo: { signature: "private" } };
+  },
+};
+
+async function fill(storage) {
+  const runtime = createConversationRuntime({ storage, engines: { scripted: engine } });
+  const open = (id, context = { actor: "ada" }) => runtime.open({ id, context });
+  const ask = async (conversation, message) => conversation.wait(await conversation.send(message));
+
+  const settled = await open("settled");
+  await ask(settled, { messageId: "m1", text: "nul\0 half\ud83d whole😀", data: { page: 7 } });
+  await ask(settled, { messageId: "m2", text: "Fail" });
+  await settled.withdraw({ messageId: "withdrawn" });
+  await ask(await open("settled", { actor: "bo", workspace: "shop" }), { messageId: "m1", text: "Mine" });
+
+  const deleted = await open("deleted");
+  await ask(deleted, { messageId: "m1", text: "Forget this" });
+  await deleted.delete();
+
+  const crashed = await open("crashed");
+  await crashed.send({ messageId: "m1", text: "Hang" });
+  await crashed.send({ messageId: "m2", text: "Queued" });
+  // Once a checkpoint is saved, storage is taken away with the turn still working, as in a crash.
+  await setTimeout(1500);
+  await storage.close();
+}
+
+await fill(sqliteStorage({ file: join(folder, "sqlite/data/assistant.db") }));
+await fill(fileStorage({ directory: join(folder, "file/data") }));
+for (const suffix of ["lock", "shm", "wal"]) rmSync(join(folder, `sqlite/data/assistant.db-${suffix}`));
+rmSync(join(folder, "file/data/assistant.lock"));
+process.exit(0);
