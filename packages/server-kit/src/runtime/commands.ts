@@ -11,7 +11,7 @@ export function requireGeneration(live: LiveConversation, generation: number | u
   if (generation === undefined || generation === live.head.generation) return;
   throw refusal(
     "conversation_deleted",
-    "The conversation was deleted after you last read it. Read it again.",
+    "This conversation was deleted in the meantime. Read it again, and send a new message.",
   );
 }
 

@@ -11,3 +11,6 @@ export const MAX_PAGE_SIZE = 100;
 
 /** A third of the minute after which proxies commonly close an idle connection. */
 export const HEARTBEAT_MS = 20_000;
+
+/** On one socket, or one stream of server-sent events. */
+export const MAX_SUBSCRIPTIONS = 100;

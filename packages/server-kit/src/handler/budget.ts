@@ -1,0 +1,55 @@
+// A public endpoint spends its owner's money. These limits bound how fast.
+import ipaddr from "ipaddr.js";
+import type { Gate } from "../runtime/admission.js";
+import type { Clock, Context } from "../runtime/environment.js";
+import { refusal } from "../runtime/refusal.js";
+import type { HandlerLimits } from "./options.js";
+import { createRate } from "./rate.js";
+import { isVisitor } from "./visitors.js";
+
+const MINUTE_MS = 60_000;
+const BUSY_RETRY_SECONDS = 5;
+
+/** Each method counts a use, or throws a 429. */
+export interface Budget {
+  visitor(address: string | undefined): void;
+  removal(context: Context): void;
+  /** `messageKey` names the message being sent, so that another try at it does not count. */
+  gate(context: Context, messageKey: string): Gate;
+}
+
+export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
+  const visitors = createRate(limits.visitorsPerHour, 60 * MINUTE_MS, clock);
+  const messages = createRate(limits.messagesPerMinute, MINUTE_MS, clock);
+  const removals = createRate(limits.removalsPerMinute, MINUTE_MS, clock);
+  let visitorTurns = 0;
+
+  return {
+    visitor: (address) =>
+      refuseFor(visitors(networkOf(address)), "Too many new visitors have come from your network."),
+    removal: ({ actor }) => refuseFor(removals(actor), "You are removing things too quickly."),
+    gate: (context, messageKey) => ({
+      message: () => refuseFor(messages(context.actor, messageKey), "You are sending messages too quickly."),
+      work() {
+        if (!isVisitor(context)) return () => {};
+        if (visitorTurns >= limits.visitorTurns) refuseFor(BUSY_RETRY_SECONDS, "The assistant is busy.");
+        visitorTurns++;
+        return () => visitorTurns--;
+      },
+    }),
+  };
+}
+
+function refuseFor(seconds: number, cause: string): void {
+  if (seconds === 0) return;
+  const [amount, unit] = seconds > 90 ? [Math.ceil(seconds / 60), "minute"] : [seconds, "second"];
+  const wait = `${amount} ${unit}${amount === 1 ? "" : "s"}`;
+  throw refusal("rate_limited", `${cause} Try again in ${wait}.`, { retryAfter: seconds });
+}
+
+/** One subscriber holds a whole IPv6 /64, so that counts as one address. */
+function networkOf(address = ""): string {
+  if (!ipaddr.isValid(address)) return address;
+  const parsed = ipaddr.process(address);
+  return parsed.toByteArray().slice(0, 8).join(".");
+}

@@ -1,0 +1,93 @@
+import { operations } from "../../../transport/src/protocol/operations.js";
+import { refusal, safeError, shuttingDown } from "../runtime/refusal.js";
+import { withBearer } from "./bearer.js";
+import { openChannel, type Channel, type Peer } from "./channel.js";
+import { createDesk } from "./desk.js";
+import { eventStream } from "./event-stream.js";
+import type { HandlerOptions } from "./options.js";
+import { createOriginCheck, preflight } from "./origins.js";
+import { perform } from "./perform.js";
+import { problemResponse, jsonResponse } from "./responses.js";
+import { routesAt } from "./routes.js";
+
+export interface AssistantHandler {
+  /** Never rejects. `address` is the client's, by which new visitors are counted. */
+  fetch(request: Request, client?: { address?: string }): Promise<Response>;
+  /** Takes over a WebSocket, given its upgrade request. One that is refused is told why, and closed. */
+  connect(upgrade: Request, peer: Peer): Channel;
+  /** Ends every socket and stream. Their clients come back by themselves. */
+  close(): void;
+}
+
+/** A handler that also lets its host refuse an upgrade before accepting it. */
+export interface HostedHandler extends AssistantHandler {
+  /** Throws, or returns the request to authenticate the socket by. */
+  checkUpgrade(upgrade: Request): Request;
+  open(checked: Request, peer: Peer): Channel;
+}
+
+export function createAssistantHandler(options: HandlerOptions): AssistantHandler {
+  const { checkUpgrade: _, open: __, ...handler } = createHostedHandler(options);
+  return handler;
+}
+
+export function createHostedHandler(options: HandlerOptions): HostedHandler {
+  const desk = createDesk(options);
+  const checkOrigin = createOriginCheck(options);
+  const basePath = (options.basePath ?? "/assistant").replace(/\/$/, "");
+
+  async function route(request: Request, address: string | undefined): Promise<Response> {
+    if (request.method === "OPTIONS") return preflight(request);
+    const { pathname } = new URL(request.url);
+    const routes = pathname.startsWith(basePath) ? routesAt(pathname.slice(basePath.length)) : [];
+    if (routes.length === 0)
+      throw refusal("not_found", "The assistant has no such route. Check the endpoint.");
+    const found = routes.find(({ method }) => method === request.method);
+    if (!found) {
+      const allow = routes.map(({ method }) => method).join(", ");
+      return problemResponse(refusal("method_not_allowed", `This route takes ${allow}.`).problem, { allow });
+    }
+    const { name, params } = found;
+    if (name === "stream") return eventStream(desk, request);
+    if (name === "upgrade") {
+      const mend = "Call attach(server), and let any proxy pass upgrades; or POST for server-sent events.";
+      throw refusal("upgrade_required", `This route is a WebSocket. ${mend}`);
+    }
+    return jsonResponse(await perform(desk, { name, params, request, address }), operations[name].status);
+  }
+
+  function checkUpgrade(upgrade: Request): Request {
+    const verdict = checkOrigin(upgrade);
+    if (verdict.refusal) throw verdict.refusal;
+    return withBearer(upgrade);
+  }
+
+  function open(checked: Request, peer: Peer): Channel {
+    return openChannel(desk, peer, (frame) => desk.identify(checked, frame));
+  }
+
+  return {
+    checkUpgrade,
+    open,
+    async fetch(request, client) {
+      const verdict = checkOrigin(request);
+      const response = await (
+        verdict.refusal ? Promise.reject(verdict.refusal) : route(request, client?.address)
+      ).catch((error) => problemResponse(safeError(error, desk.settings.log).problem));
+      for (const [name, value] of Object.entries(verdict.headers)) response.headers.set(name, value);
+      return response;
+    },
+    connect(upgrade, peer) {
+      try {
+        return open(checkUpgrade(upgrade), peer);
+      } catch (error) {
+        const refused = openChannel(desk, peer, async () => null);
+        refused.close(safeError(error, desk.settings.log).problem);
+        return refused;
+      }
+    },
+    close() {
+      for (const channel of [...desk.channels]) channel.close(shuttingDown().problem);
+    },
+  };
+}

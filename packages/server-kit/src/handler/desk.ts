@@ -1,0 +1,58 @@
+import type { Placement } from "../../../transport/src/protocol/operations.js";
+import { checkContext } from "../runtime/access.js";
+import { kernelOf, type Kernel } from "../runtime/create-runtime.js";
+import type { Context } from "../runtime/environment.js";
+import { withDefaults } from "../runtime/limits.js";
+import { refusal } from "../runtime/refusal.js";
+import { bearerOf } from "./bearer.js";
+import { createBudget, type Budget } from "./budget.js";
+import type { Channel } from "./channel.js";
+import { handlerLimits, type HandlerLimits, type HandlerOptions } from "./options.js";
+import { createVisitors, visitorPolicyOf, type Visitors } from "./visitors.js";
+
+/** What the routes and the sockets of one handler share. */
+export interface Desk extends Kernel, Pick<HandlerOptions, "runtime" | "data"> {
+  limits: HandlerLimits;
+  budget: Budget;
+  /** Null where anonymous visitors are not admitted. */
+  visitors: Visitors | null;
+  channels: Set<Channel>;
+  identify(request: Request, placement: Placement): Promise<Context | null>;
+}
+
+export function createDesk({ runtime, authenticate, data, ...options }: HandlerOptions): Desk {
+  const kernel = kernelOf(runtime);
+  if (typeof authenticate !== "function") {
+    throw new TypeError(
+      "authenticate is missing. Give a function that returns { actor }, or anonymousVisitors().",
+    );
+  }
+  if (data && typeof data["~standard"]?.validate !== "function") {
+    throw new TypeError("data must be a Standard Schema, such as a valibot or zod object.");
+  }
+  const limits = withDefaults(handlerLimits, options.limits);
+  if (limits.reauthenticateMs === 0) throw new TypeError("limits.reauthenticateMs must be more than 0.");
+  const visitors = visitorPolicyOf(authenticate) ? createVisitors(kernel.settings) : null;
+  return {
+    ...kernel,
+    runtime,
+    data,
+    limits,
+    visitors,
+    budget: createBudget(limits, kernel.settings.clock),
+    channels: new Set(),
+    async identify(request, { surface, workspace }) {
+      const context = await authenticate(request, { surface, workspace });
+      if (!context) return (await visitors?.verify(bearerOf(request.headers))) ?? null;
+      checkContext(context);
+      return context;
+    },
+  };
+}
+
+/** `expected` is the actor that the page believes it is. */
+export function requireActor(context: Context | null, expected: string | undefined): Context {
+  if (!context) throw refusal("unauthenticated", "You are not signed in. Sign in, and try again.");
+  if (expected === undefined || expected === context.actor) return context;
+  throw refusal("actor_changed", "Someone else is signed in now. Reload the page.");
+}

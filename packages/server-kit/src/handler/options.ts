@@ -1,0 +1,43 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+import type { Placement } from "../../../transport/src/protocol/operations.js";
+import type { ConversationRuntime } from "../runtime/create-runtime.js";
+import type { Context } from "../runtime/environment.js";
+
+/** Says who is asking, or null to refuse. The placement is the browser's claim: check it before using it. */
+export type Authenticate<Incoming = Request> = (
+  request: Incoming,
+  placement: Placement,
+) => Promise<Context | null | undefined> | Context | null | undefined;
+
+export interface HandlerLimits {
+  /** New visitors from one address. */
+  visitorsPerHour: number;
+  /** New messages from one actor. */
+  messagesPerMinute: number;
+  /** Withdrawals and deletions by one actor, each of which stores a record. */
+  removalsPerMinute: number;
+  /** Conversations that all visitors together may have working at once. */
+  visitorTurns: number;
+  /** How long a subscription lasts before `authenticate` is asked again. */
+  reauthenticateMs: number;
+}
+
+export const handlerLimits: HandlerLimits = {
+  visitorsPerHour: 20,
+  messagesPerMinute: 30,
+  removalsPerMinute: 300,
+  visitorTurns: 50,
+  reauthenticateMs: 60_000,
+};
+
+export interface HandlerOptions<Incoming = Request> {
+  runtime: ConversationRuntime;
+  authenticate: Authenticate<Incoming>;
+  /** Where the routes are. "/assistant" unless given. */
+  basePath?: string;
+  /** Origins other than the server's own whose pages may use it. */
+  allowOrigins?: readonly string[];
+  /** The schema of a message's `data`. Without one, `data` is dropped. */
+  data?: StandardSchemaV1;
+  limits?: Partial<HandlerLimits>;
+}

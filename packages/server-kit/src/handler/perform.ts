@@ -1,0 +1,62 @@
+// Turns a request for one of the table's operations into a call on the runtime.
+import { PROTOCOL_VERSION } from "../../../transport/src/protocol/limits.js";
+import {
+  ACTOR_HEADER,
+  operations,
+  type Input,
+  type OperationName,
+  type Output,
+} from "../../../transport/src/protocol/operations.js";
+import { parseRequest } from "../runtime/parse.js";
+import { refusal } from "../runtime/refusal.js";
+import { declaredData } from "./data.js";
+import { requireActor, type Desk } from "./desk.js";
+import { readBody, readQuery } from "./input.js";
+import { decodeParams } from "./routes.js";
+
+export interface Call {
+  name: OperationName;
+  params: Record<string, string>;
+  request: Request;
+  address: string | undefined;
+}
+
+export async function perform(desk: Desk, call: Call): Promise<Output<OperationName>> {
+  const { name, request } = call;
+  const { placement, fields } = readQuery(new URL(request.url));
+  const { conversationId = "", ...named } = decodeParams(call.params);
+  const readInput = async (): Promise<Input<OperationName>> =>
+    parseRequest(operations[name].input, { ...fields, ...(await readBody(request)), ...named });
+
+  if (name === "createVisitor") return readInput().then(() => createVisitor(desk, call.address));
+  const identified = await desk.identify(request, placement);
+  if (name === "bootstrap") {
+    await readInput();
+    return {
+      protocolVersion: PROTOCOL_VERSION,
+      actorKey: identified?.actor ?? null,
+      visitors: !!desk.visitors,
+    };
+  }
+  const context = requireActor(identified, expectedActor(request));
+  const input = await readInput();
+  if (name === "list") return desk.runtime.list({ ...input, context });
+
+  if (name === "withdraw" || name === "delete") desk.budget.removal(context);
+  const messageId = "messageId" in input ? input.messageId : "";
+  const gate = desk.budget.gate(context, JSON.stringify([context.workspace, conversationId, messageId]));
+  const conversation = await desk.open(conversationId, { context, gate });
+  if (name === "send") return conversation.send(await declaredData(desk, input as Input<"send">));
+  return conversation[name](input as never);
+}
+
+async function createVisitor({ visitors, budget }: Desk, address?: string): Promise<Output<"createVisitor">> {
+  if (!visitors) throw refusal("visitors_not_admitted", "This assistant has no anonymous visitors. Sign in.");
+  budget.visitor(address);
+  return { token: await visitors.mint() };
+}
+
+function expectedActor({ headers }: Request): string | undefined {
+  const actor = headers.get(ACTOR_HEADER);
+  return actor === null ? undefined : decodeParams({ actor }).actor;
+}

@@ -1,0 +1,40 @@
+import { operations, type OperationName } from "../../../transport/src/protocol/operations.js";
+import { refusal } from "../runtime/refusal.js";
+
+export type RouteName = OperationName | "upgrade" | "stream";
+
+export interface Match {
+  name: RouteName;
+  method: string;
+  /** Still percent-encoded. */
+  params: Record<string, string>;
+}
+
+const routes = Object.entries({
+  ...operations,
+  upgrade: { method: "GET", path: "/events" },
+  stream: { method: "POST", path: "/events" },
+}).map(([name, { method, path }]) => ({
+  name: name as RouteName,
+  method,
+  pattern: new RegExp(`^${path.replace(/:(\w+)/g, "(?<$1>[^/]+)")}/?$`),
+}));
+
+/** The routes at `path`, one for each method that it takes. */
+export function routesAt(path: string): Match[] {
+  return routes.flatMap(({ name, method, pattern }) => {
+    const found = pattern.exec(path);
+    return found ? [{ name, method, params: { ...found.groups } }] : [];
+  });
+}
+
+export function decodeParams(params: Record<string, string>): Record<string, string> {
+  try {
+    return Object.fromEntries(Object.entries(params).map(([name, text]) => [name, decodeURIComponent(text)]));
+  } catch {
+    throw refusal(
+      "invalid_request",
+      "The path is not valid percent-encoding. Use encodeURIComponent on ids.",
+    );
+  }
+}

@@ -1,0 +1,56 @@
+import type { Server } from "node:http";
+import express from "express";
+import { createHostedHandler } from "../../handler/create-handler.js";
+import type { Authenticate, HandlerOptions } from "../../handler/options.js";
+import { routesAt } from "../../handler/routes.js";
+import { visitorPolicyOf, withVisitorPolicy } from "../../handler/visitors.js";
+import { refusal } from "../../runtime/refusal.js";
+import { browserBuild } from "./browser-build.js";
+import { isConvertible, sendResponse, toRequest } from "./convert.js";
+import { acceptUpgrades, type AttachOptions, type Sources } from "./upgrades.js";
+
+export type ServerOptions = Omit<HandlerOptions<express.Request>, "basePath">;
+
+export interface AssistantServer {
+  /** The routes and the script, to mount with `app.use`. */
+  router: express.Router;
+  /** Accepts WebSockets on `server`. Without this, pages use server-sent events. */
+  attach(server: Server, options?: AttachOptions): void;
+  /** Ends every socket and stream, and accepts no more sockets. It leaves the runtime open. */
+  close(): Promise<void>;
+}
+
+export function createAssistantServer(options: ServerOptions): AssistantServer {
+  const sources: Sources = new WeakMap();
+  const authenticate = onExpressRequests(options.authenticate, sources);
+  const handler = createHostedHandler({ ...options, authenticate, basePath: "" });
+  const detachers: (() => void)[] = [];
+
+  const router = express.Router().use(browserBuild(), async (req, res, next) => {
+    // At the root, every other path is the application's.
+    if (!isConvertible(req) || (req.baseUrl === "" && routesAt(req.path).length === 0)) return next();
+    const request = toRequest(req);
+    sources.set(request, async () => req);
+    await sendResponse(await handler.fetch(request, { address: req.ip }), req, res);
+  });
+
+  return {
+    router,
+    attach: (server, attach = {}) => void detachers.push(acceptUpgrades(server, handler, sources, attach)),
+    async close() {
+      for (const detach of detachers.splice(0)) detach();
+      handler.close();
+    },
+  };
+}
+
+/** The application's `authenticate` gets Express's request, with whatever its middleware put there. */
+function onExpressRequests(authenticate: Authenticate<express.Request>, sources: Sources): Authenticate {
+  // The handler names this mistake.
+  if (typeof authenticate !== "function") return authenticate;
+  return withVisitorPolicy<Request>(async (request, placement) => {
+    const req = await sources.get(request)?.();
+    if (!req) throw refusal("unauthenticated", "The server's middleware refused the socket. Sign in again.");
+    return authenticate(req, placement);
+  }, visitorPolicyOf(authenticate));
+}
