@@ -63,7 +63,10 @@ export function focused(): Element | null {
 }
 
 /** Waits until `read` gives something truthy, and gives that. */
-export async function until<Value>(read: () => Value, what: string = String(read)): Promise<NonNullable<Value>> {
+export async function until<Value>(
+  read: () => Value,
+  what: string = String(read),
+): Promise<NonNullable<Value>> {
   const deadline = performance.now() + 15_000;
   for (;;) {
     const value = read();

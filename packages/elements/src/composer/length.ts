@@ -1,0 +1,24 @@
+import { html, type TemplateResult } from "lit";
+import { MAX_TEXT_LENGTH } from "../../../transport/src/protocol/limits.js";
+import { fill, type Strings } from "../shared/strings.js";
+
+const NEAR_LIMIT = MAX_TEXT_LENGTH * 0.9;
+
+export function isTooLong(draft: string): boolean {
+  return draft.length > MAX_TEXT_LENGTH;
+}
+
+/** Stands in for `maxlength`, which would cut a long paste short without a word. */
+export function renderLength(draft: string, strings: Strings): TemplateResult {
+  const count = draft.length;
+  const excess = isTooLong(draft) && fill(strings.tooLong, { count: format(count - MAX_TEXT_LENGTH) });
+  const near = !excess && count >= NEAR_LIMIT;
+  return html`<div id="length" part="length">
+    ${near ? fill(strings.length, { count: format(count), limit: format(MAX_TEXT_LENGTH) }) : ""}
+    <span role="status">${excess || ""}</span>
+  </div>`;
+}
+
+function format(count: number): string {
+  return count.toLocaleString();
+}

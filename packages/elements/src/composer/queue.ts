@@ -1,0 +1,59 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import type { Message, Snapshot } from "../../../transport/src/protocol/conversation.js";
+import type { RetainedConversation } from "../../../transport/src/store/retained.js";
+import { clockIcon, closeIcon, editIcon, icon } from "../shared/icons.js";
+import type { Strings } from "../shared/strings.js";
+
+/** More than one line can show. */
+const PREVIEW_LENGTH = 300;
+
+/** Runs an action whose button is about to go away. */
+export type Act = (action: (conversation: RetainedConversation) => unknown) => void;
+
+/** The messages that the server holds and has not begun to answer. */
+export function renderQueue(
+  { queue, queuePaused }: Snapshot,
+  strings: Strings,
+  act: Act,
+): TemplateResult | typeof nothing {
+  const messages = queue.flatMap((turn) => (turn.origin === "user" ? turn.messages.slice(0, 1) : []));
+  if (messages.length === 0) return nothing;
+  return html`<div class="queue" part="queue" role="group" aria-labelledby="queue-title">
+    <div class="queue-head">
+      ${icon(clockIcon)}
+      <span id="queue-title" role="status">${queuePaused ? strings.queuePaused : strings.queued}</span>
+      ${
+        queuePaused
+          ? html`<button class="button" @click=${() => act((it) => it.resumeQueue())}>
+              ${strings.resume}
+            </button>`
+          : nothing
+      }
+    </div>
+    <ol>
+      ${repeat(
+        messages,
+        ({ messageId }) => messageId,
+        (message, index) => renderRow(message, `queued-${index}`, strings, act),
+      )}
+    </ol>
+  </div>`;
+}
+
+function renderRow({ messageId, text }: Message, id: string, strings: Strings, act: Act): TemplateResult {
+  const button = (label: string, outline: string, action: "edit" | "discard"): TemplateResult =>
+    html`<button
+      class="icon-button"
+      title=${label}
+      aria-label=${label}
+      aria-describedby=${id}
+      @click=${() => act((it) => it[action](messageId))}
+    >
+      ${icon(outline)}
+    </button>`;
+  return html`<li part="queued-message">
+    <span id=${id} dir="auto">${text.slice(0, PREVIEW_LENGTH)}</span>
+    ${button(strings.editQueued, editIcon, "edit")} ${button(strings.withdrawQueued, closeIcon, "discard")}
+  </li>`;
+}

@@ -1,0 +1,163 @@
+import { css, type CSSResultGroup } from "lit";
+import { baseStyles, buttonStyles } from "../shared/theme.js";
+
+const box = css`
+  :host {
+    flex: none;
+  }
+  .column {
+    max-width: var(--_width);
+    margin-inline: auto;
+    padding: 0 var(--_gutter) var(--_gutter);
+  }
+  .box {
+    position: relative;
+    display: flex;
+    align-items: end;
+    gap: 6px;
+    padding: 8px;
+    border: 1px solid var(--_border);
+    border-radius: calc(var(--_radius) * 2.25);
+    background: var(--assistant-composer-background, light-dark(var(--_background), var(--_surface)));
+    box-shadow:
+      0 1px 2px #0000000a,
+      0 4px 16px #0000000a;
+    cursor: text;
+    transition: border-color 0.15s;
+  }
+  .box:has(textarea:focus) {
+    border-color: color-mix(in srgb, var(--_accent) 75%, var(--_border));
+    /* Shows only in forced colours. */
+    outline: 2px solid transparent;
+  }
+  .field {
+    position: relative;
+    flex: 1;
+    min-width: 0;
+  }
+  /* The unseen sizer holds the same text, so the box grows with no measuring. */
+  .sizer,
+  textarea {
+    padding: 6px 4px 6px 10px;
+    font: inherit;
+    /* iOS zooms in on a smaller text box. */
+    font-size: max(16px, 1em);
+    line-height: 1.5;
+    letter-spacing: inherit;
+    word-spacing: inherit;
+    white-space: pre-wrap;
+    overflow-wrap: break-word;
+  }
+  .sizer {
+    max-height: max(4em, min(15em + 12px, 40cqh));
+    overflow: hidden;
+    visibility: hidden;
+  }
+  textarea {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    height: 100%;
+    margin: 0;
+    border: 0;
+    outline: 0;
+    background: none;
+    color: inherit;
+    resize: none;
+    scrollbar-width: thin;
+    scrollbar-color: var(--_border) transparent;
+  }
+  ::placeholder {
+    color: var(--_muted);
+    opacity: 1;
+  }
+  .action {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 36px;
+    height: 36px;
+    padding: 0;
+    border: 1px solid transparent;
+    border-radius: calc(var(--_radius) * 1.5);
+    background: var(--_accent);
+    color: var(--_on-accent);
+    font-size: 18px;
+    cursor: pointer;
+    transition:
+      background-color 0.15s,
+      color 0.15s,
+      opacity 0.15s;
+  }
+  .action:hover:enabled {
+    opacity: 0.85;
+  }
+  .action:disabled {
+    background: var(--_hover);
+    color: color-mix(in srgb, var(--_muted) 70%, transparent);
+    cursor: default;
+  }
+  .action .icon {
+    stroke-width: 2.2;
+  }
+  [part="stop"] {
+    background: var(--_text);
+    color: var(--_background);
+  }
+  [part="stop"] .icon {
+    fill: currentColor;
+    stroke-width: 3.5;
+  }
+  #length {
+    padding-inline: 18px;
+    color: var(--_muted);
+    font-size: 0.8125em;
+    font-variant-numeric: tabular-nums;
+    line-height: 2;
+    text-align: end;
+  }
+  #length span {
+    color: var(--_danger);
+  }
+`;
+
+const queue = css`
+  .queue {
+    margin-inline: 20px;
+    padding: 4px 6px 4px 14px;
+    border: 1px solid var(--_border);
+    border-bottom: 0;
+    border-radius: var(--_radius) var(--_radius) 0 0;
+    background: color-mix(in srgb, var(--_surface) 60%, var(--_background));
+    font-size: 0.875em;
+  }
+  .queue-head,
+  li {
+    display: flex;
+    align-items: center;
+  }
+  .queue-head {
+    gap: 6px;
+    min-height: 30px;
+    color: var(--_muted);
+    font-size: 0.93em;
+  }
+  .queue span {
+    flex: 1;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  ol {
+    max-height: min(140px, 22cqh);
+    margin: 0;
+    padding: 0;
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
+  li :focus-visible {
+    outline-offset: -2px;
+  }
+`;
+
+export const styles: CSSResultGroup = [baseStyles, buttonStyles, box, queue];

@@ -1,0 +1,112 @@
+import { ContextProvider } from "@lit/context";
+import { LitElement } from "lit";
+import { property } from "lit/decorators.js";
+import { retainConversation } from "../../../transport/src/index.js";
+import type { Backend } from "../../../transport/src/store/backend.js";
+import type { RetainedConversation, RetainOptions } from "../../../transport/src/store/retained.js";
+import { conversationContext } from "../shared/context.js";
+import { PROVIDER_CONNECTED } from "../shared/conversation-link.js";
+import { emit } from "../shared/emit.js";
+import { defaults } from "./default-endpoint.js";
+
+/** An HTML boolean attribute cannot turn off what is on by default, so "false" does. */
+const onUnlessFalse = (value: string | null): boolean => value !== "false";
+
+/** The half of `<assistant-conversation>` that retains a conversation and provides it to the parts. */
+export class ConversationHolder extends LitElement {
+  /** Where the server is mounted. */
+  @property() endpoint: string | undefined;
+  /** "default" unless given. While it is empty, the element waits. */
+  @property({ attribute: "conversation-id" }) conversationId: string | undefined;
+  /** The page's name for whoever is signed in. While it is empty, the element waits. */
+  @property({ attribute: "actor-key" }) actorKey: string | undefined;
+  /** With "token", the element waits for `getToken`. */
+  @property() auth: RetainOptions["auth"];
+  @property() surface: string | undefined;
+  @property() workspace: string | undefined;
+  @property({ attribute: "clear-draft-on" }) clearDraftOn: RetainOptions["clearDraftOn"];
+  @property({ attribute: "queue-while-sending", converter: onUnlessFalse }) queueWhileSending = true;
+  @property({ attribute: "draft-while-loading", type: Boolean }) draftWhileLoading = false;
+  /** Takes the place of `endpoint`. */
+  @property({ attribute: false }) backend: Backend | undefined;
+  @property({ attribute: false }) getToken: RetainOptions["getToken"];
+  /** Takes the place of `fetch`. */
+  @property({ attribute: false }) request: RetainOptions["request"];
+  /** Goes with every message. A function is asked at each send. */
+  @property({ attribute: false }) data: RetainOptions["data"];
+
+  readonly #provider = new ContextProvider(this, { context: conversationContext });
+  #options: RetainOptions | undefined;
+  #leaving: ReturnType<typeof setTimeout> | undefined;
+
+  // A framework may pass new functions at every render. These stay the same, so nothing reconnects.
+  readonly #getToken: RetainOptions["getToken"] = () => this.getToken?.();
+  readonly #request: RetainOptions["request"] = (url, init) => (this.request ?? fetch)(url, init);
+  readonly #hooks: RetainOptions = {
+    data: () => (typeof this.data === "function" ? this.data() : (this.data ?? undefined)),
+    onAccepted: (receipt) => emit(this, "assistant-accepted", receipt),
+    onEvent: (event) => emit(this, "assistant-event", event),
+  };
+
+  /** The conversation that the properties name at this moment; undefined while the element waits. */
+  get conversation(): RetainedConversation | undefined {
+    this.#reconcile();
+    return this.#provider.value;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    clearTimeout(this.#leaving);
+    this.#leaving = undefined;
+    this.requestUpdate();
+    this.ownerDocument.dispatchEvent(new Event(PROVIDER_CONNECTED));
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    // A framework moves an element by removing it and putting it back.
+    this.#leaving = setTimeout(() => {
+      this.#leaving = undefined;
+      this.#reconcile();
+      this.requestUpdate();
+    });
+  }
+
+  #wanted(): RetainOptions | undefined {
+    const present = this.isConnected || (this.#options && this.#leaving !== undefined);
+    const lacksToken = this.auth === "token" && !this.getToken && !this.backend;
+    if (!present || lacksToken || this.conversationId === "" || this.actorKey === "") return undefined;
+    // A removed attribute leaves null.
+    return {
+      endpoint: this.backend ? undefined : this.endpoint || defaults.endpoint,
+      backend: this.backend ?? undefined,
+      conversationId: this.conversationId ?? undefined,
+      actorKey: this.actorKey ?? undefined,
+      auth: this.auth ?? undefined,
+      surface: this.surface ?? undefined,
+      workspace: this.workspace ?? undefined,
+      clearDraftOn: this.clearDraftOn ?? undefined,
+      queueWhileSending: this.queueWhileSending,
+      draftWhileLoading: this.draftWhileLoading,
+      getToken: this.getToken ? this.#getToken : undefined,
+      request: this.request ? this.#request : undefined,
+      ...this.#hooks,
+    };
+  }
+
+  #reconcile(): void {
+    const [before, wanted] = [this.#options, this.#wanted()];
+    if (sameOptions(before, wanted)) return;
+    this.#options = wanted;
+    const previous = this.#provider.value;
+    const actorChanged = before?.actorKey !== (this.actorKey ?? undefined);
+    // One actor's connection must be gone before the next one's opens. Otherwise it is kept, and shared.
+    if (actorChanged) previous?.release({ forget: true });
+    this.#provider.setValue(wanted && retainConversation(wanted));
+    if (!actorChanged) previous?.release();
+  }
+}
+
+function sameOptions(a: RetainOptions | undefined, b: RetainOptions | undefined): boolean {
+  return a && b ? (Object.keys(a) as (keyof RetainOptions)[]).every((name) => a[name] === b[name]) : a === b;
+}

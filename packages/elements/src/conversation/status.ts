@@ -1,0 +1,73 @@
+import { html, nothing, type ReactiveElement, type TemplateResult } from "lit";
+import type { Problem } from "../../../transport/src/protocol/problem.js";
+import type { RetainedConversation } from "../../../transport/src/store/retained.js";
+import { emit } from "../shared/emit.js";
+import { alertIcon, icon } from "../shared/icons.js";
+import type { Strings } from "../shared/strings.js";
+import { Watch } from "../shared/watch.js";
+
+interface Notice {
+  kind: "offline" | "refused" | "unsaved" | "problem";
+  title?: string;
+  problem: Problem | null;
+  label: string;
+  action: () => unknown;
+}
+
+/** Renders `host` again whenever its notices may have changed. */
+export function watchStatus(host: ReactiveElement & { conversation?: RetainedConversation }): void {
+  new Watch(host, () => host.conversation?.$connection);
+  new Watch(host, () => host.conversation?.$problem);
+  new Watch(
+    host,
+    () => host.conversation?.$snapshot,
+    (snapshot) => [snapshot?.status, snapshot?.error],
+  );
+}
+
+/** What stands in a conversation's way, each with its cause and a way on. */
+export function noticesOf(conversation: RetainedConversation, strings: Strings): Notice[] {
+  const connection = conversation.$connection.get();
+  const snapshot = conversation.$snapshot.get();
+  const problem = conversation.$problem.get();
+  const notices: Notice[] = [];
+  if (connection.state === "offline" || connection.state === "refused") {
+    notices.push({
+      kind: connection.state,
+      title: strings[connection.state],
+      problem: connection.problem,
+      label: strings.tryAgain,
+      action: () => conversation.reconnect(),
+    });
+  }
+  if (snapshot?.status === "unavailable") {
+    notices.push({
+      kind: "unsaved",
+      title: strings.unsaved,
+      problem: snapshot.error,
+      label: strings.retrySave,
+      action: () => conversation.retrySave(),
+    });
+  }
+  if (problem) {
+    notices.push({
+      kind: "problem",
+      problem,
+      label: strings.dismiss,
+      action: () => conversation.$problem.set(null),
+    });
+  }
+  return notices;
+}
+
+export function renderNotice({ kind, title, problem, label, action }: Notice): TemplateResult {
+  function onClick({ target }: Event): void {
+    action();
+    if (target) emit(target, "assistant-focus-composer");
+  }
+  return html`<div class="notice ${kind}" part="status status-${kind}">
+    ${icon(alertIcon)}
+    <p>${title ? html`<strong>${title}</strong>` : nothing} <span dir="auto">${problem?.detail}</span></p>
+    <button class="button" part="status-action" @click=${onClick}>${label}</button>
+  </div>`;
+}
