@@ -1,34 +1,165 @@
-import { ReactiveElement } from "lit";
+import { ReactiveElement, type CSSResultGroup, type PropertyValues } from "lit";
 import { property } from "lit/decorators.js";
-import MarkdownIt from "markdown-it";
 import type { Source } from "../../../transport/src/protocol/conversation.js";
-import type { MarkdownStrings } from "./strings.js";
+import { define } from "../shared/define.js";
+import { emit } from "../shared/emit.js";
+import { copyCode } from "./copy-code.js";
+import { Drawings, type FenceRenderer } from "./drawings.js";
+import { loadListeners } from "./lazy.js";
+import { Reader } from "./stream/reader.js";
+import { markdownStrings, type MarkdownStrings } from "./strings.js";
+import { styles } from "./styles.js";
+import { entityTable } from "./syntax/entities.js";
+import { webUrl } from "./syntax/urls.js";
+import { contentViews } from "./view/blocks.js";
+import type { Context } from "./view/context.js";
+import { sourcesViews } from "./view/links.js";
+import { Memo } from "./view/memo.js";
+import { h, patch, type Mounted } from "./view/nodes.js";
 
-export type FenceRenderer = (fence: { code: string; language: string }) => Node | Promise<Node>;
+export type { FenceRenderer };
 
-const parser = new MarkdownIt();
-
-/** Markdown, whole or still arriving, as plain HTML. */
+/**
+ * Markdown, whole or still arriving, as plain HTML. Its parts are listed in `parts.ts`.
+ * @fires assistant-link - Before a link is followed, with `detail.href`. Cancel it to stay.
+ */
 export class AssistantMarkdown extends ReactiveElement {
+  static override styles: CSSResultGroup = styles;
+
   @property() text = "";
+  /** More text is to come, so half-written syntax at the end is held back. */
   @property({ type: Boolean }) streaming = false;
   @property({ attribute: false }) sources: readonly Source[] | undefined;
+  /** Origins whose images load without asking. */
   @property({ attribute: false }) imageOrigins: readonly string[] | undefined;
+  /** By the language of the fence. */
   @property({ attribute: false }) fenceRenderers: Readonly<Record<string, FenceRenderer>> | undefined;
   @property({ attribute: false }) strings: Partial<MarkdownStrings> | undefined;
 
-  protected override updated(): void {
-    const open: ParentNode[] = [this.renderRoot];
-    this.renderRoot.replaceChildren();
-    for (const token of parser.parse(this.text, {}).flatMap((block) => block.children ?? block)) {
-      const parent = open.at(-1);
-      if (token.nesting > 0) open.push(parent?.appendChild(document.createElement(token.tag)) ?? this);
-      else if (token.nesting < 0) open.pop();
-      else parent?.append(token.content);
-    }
+  readonly #reader = new Reader();
+  readonly #drawings = new Drawings(this);
+  readonly #allowedImages = new Set<string>();
+  readonly #mounted: Mounted[] = [];
+  #memo = new Memo();
+  #strings = markdownStrings;
+  #referencesVersion = 0;
+  #entityTable = entityTable.value;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Settles when the next slice of a very long text is shown. */
+  #nextSlice: Promise<void> | undefined;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    loadListeners.add(this.#reconsider);
+    this.#drawings.follow();
+    if (this.hasUpdated) this.#reconsider();
   }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    loadListeners.delete(this.#reconsider);
+    this.#drawings.follow();
+  }
+
+  protected override firstUpdated(): void {
+    for (const type of ["click", "auxclick"]) this.renderRoot.addEventListener(type, this.#onClick);
+  }
+
+  protected override update(changed: PropertyValues<this>): void {
+    super.update(changed);
+    if (changed.has("strings")) this.#strings = { ...markdownStrings, ...this.strings };
+    if (changed.has("strings") || changed.has("fenceRenderers")) this.#memo = new Memo();
+    if (changed.has("imageOrigins")) this.#memo.reconsider();
+
+    const onlyGrew = this.streaming && changed.size === 1 && changed.has("text");
+    const delay = onlyGrew ? this.#reader.delayFor(this.text ?? "") : 0;
+    if (delay > 0) this.#timer ??= setTimeout(() => this.requestUpdate(), delay);
+    else this.#show();
+  }
+
+  protected override async getUpdateComplete(): Promise<boolean> {
+    const complete = await super.getUpdateComplete();
+    while (this.#nextSlice) await this.#nextSlice;
+    return complete;
+  }
+
+  #show(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const text = this.text ?? "";
+    if (this.#entityTable !== entityTable.value && /&\w+;/.test(text)) this.#reader.restart();
+    this.#entityTable = entityTable.value;
+
+    const isAllRead = this.#reader.read(text);
+    const { stream } = this.#reader;
+    const root = stream.read(this.streaming || !isAllRead);
+    if (isAllRead && this.#referencesVersion !== stream.referencesVersion) {
+      this.#referencesVersion = stream.referencesVersion;
+      this.#memo.reconsider();
+    }
+    const context = this.#context();
+    patch(this.renderRoot, this.#mounted, [
+      h("div", { part: "markdown" }, contentViews(root, context)),
+      ...sourcesViews(this.sources ?? [], context),
+    ]);
+    this.#drawings.sweep();
+    if (!isAllRead) this.#nextSlice ??= this.#showNextSlice();
+  }
+
+  async #showNextSlice(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.#nextSlice = undefined;
+    this.#show();
+  }
+
+  #context(): Context {
+    const { fenceRenderers, imageOrigins } = this;
+    return {
+      memo: this.#memo,
+      references: this.#reader.stream.references,
+      strings: this.#strings,
+      mayLoadImage: ({ href, origin }) =>
+        origin === location.origin ||
+        this.#allowedImages.has(href) ||
+        !!imageOrigins?.some((allowed) => webUrl(allowed)?.origin === origin),
+      drawFence: (language, code, plain) => {
+        const render = fenceRenderers && Object.hasOwn(fenceRenderers, language) && fenceRenderers[language];
+        if (!render) return undefined;
+        return this.#drawings.view(render, { code: code(), language }, plain, this.#strings.rendererFailed);
+      },
+    };
+  }
+
+  readonly #reconsider = (): void => {
+    this.#memo.reconsider();
+    this.requestUpdate();
+  };
+
+  readonly #onClick = (event: Event): void => {
+    const control = (event.target as Element).closest("a[href], button");
+    // A drawing's own controls are the host's business, and the right button opens a menu.
+    if (!control || !this.renderRoot.contains(control) || (event as MouseEvent).button > 1) return;
+    const href = control.getAttribute("href");
+    if (href !== null) {
+      if (!emit(this, "assistant-link", { href }, true)) event.preventDefault();
+    } else if (event.type === "click") {
+      // The button may be inside a link.
+      event.preventDefault();
+      const image = control.getAttribute("data-image");
+      if (image === null) return void copyCode(control, this.#strings);
+      this.#allowedImages.add(image);
+      this.#reconsider();
+    }
+  };
 }
 
-if (globalThis.customElements && !customElements.get("assistant-markdown")) {
-  customElements.define("assistant-markdown", AssistantMarkdown);
+define("assistant-markdown", AssistantMarkdown);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "assistant-markdown": AssistantMarkdown;
+  }
+  interface HTMLElementEventMap {
+    "assistant-link": CustomEvent<{ href: string }>;
+  }
 }

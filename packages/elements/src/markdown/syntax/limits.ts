@@ -1,0 +1,29 @@
+import type { MarkdownIt, StateBlock } from "markdown-it";
+import { lineText, pushLeaf } from "./lines.js";
+
+/** Deeper markers stay text. A list and its item are a level each. */
+export const MAX_DEPTH = 32;
+/** A longer paragraph, heading or cell stays plain text. */
+export const MAX_INLINE_LENGTH = 50_000;
+
+/** Keeps the work, and the DOM, in proportion to the text. */
+export function limits(md: MarkdownIt): void {
+  md.block.ruler.before("table", "too_deep", tooDeep);
+  md.block.ruler.before("lheading", "sparse_row", sparseRow, { alt: ["blockquote"] });
+}
+
+// markdown-it's own limit would drop the rest of the text.
+function tooDeep(state: StateBlock, line: number): boolean {
+  if (state.level < MAX_DEPTH) return false;
+  pushLeaf(state, "p", lineText(state, line), line, line + 1);
+  return true;
+}
+
+// Short rows are padded with empty cells, so a few bytes under a very wide header could make thousands.
+function sparseRow(state: StateBlock, line: number, _endLine: number, silent: boolean): boolean {
+  const isUnfinished = state.eMarks[line] === state.src.length;
+  if (!silent || state.parentType !== "table" || isUnfinished) return false;
+  const sinceRow = state.tokens.length - state.tokens.findLastIndex((token) => token.type === "tr_open");
+  const columns = Math.floor(sinceRow / 3) - 1;
+  return columns > lineText(state, line).length + 8;
+}
