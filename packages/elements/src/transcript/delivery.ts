@@ -6,11 +6,11 @@ import type { View } from "./view.js";
 
 /** How far a message has got, and what can be done about it. */
 export function renderDelivery(delivery: Delivery, view: View): TemplateResult | typeof nothing {
-  const { conversation, strings } = view;
+  const { conversation, strings, focusComposer } = view;
   const { messageId } = delivery;
   const withdrawals = [
-    button(strings.edit, () => conversation.edit(messageId)),
-    button(strings.discard, () => conversation.discard(messageId)),
+    button(strings.edit, async () => (await conversation.edit(messageId)) && focusComposer()),
+    button(strings.discard, async () => (await conversation.discard(messageId)) && focusComposer()),
   ];
   switch (delivery.state) {
     case "accepted":

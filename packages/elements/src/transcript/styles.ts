@@ -101,18 +101,19 @@ const messages = css`
     margin-bottom: 12px;
   }
   .commentary,
-  .thinking {
+  .thinking,
+  .system,
+  .notice {
     --assistant-text: var(--_muted);
+    color: var(--_muted);
   }
   .thinking,
   .system,
   .notice {
-    --assistant-font-size: max(13px, 0.875em);
+    font-size: max(13px, 0.875em);
   }
   .system,
   .notice {
-    color: var(--_muted);
-    font-size: var(--assistant-font-size);
     text-align: center;
   }
   .disclosure {

@@ -6,11 +6,12 @@ import type { Delivery } from "../../../transport/src/store/retained.js";
 import "../markdown/markdown.js";
 import type { AssistantMarkdown, FenceRenderer } from "../markdown/markdown.js";
 import type { MarkdownStrings } from "../markdown/strings.js";
+import { copyText } from "../shared/clipboard.js";
 import { ConversationPart } from "../shared/conversation-part.js";
 import { define } from "../shared/define.js";
+import { emit } from "../shared/emit.js";
 import { arrowDownIcon, icon } from "../shared/icons.js";
 import { Announcer } from "./announcer.js";
-import { copyText } from "./clipboard.js";
 import { keyOf } from "./entries.js";
 import { EntryList } from "./entry-list.js";
 import { renderEntry } from "./entry.js";
@@ -26,6 +27,7 @@ const COPIED_MS = 2000;
 
 /**
  * A conversation's turns, and the messages on their way to it. docs/transcript.md lists its parts.
+ * @fires assistant-focus-composer - After Edit or Discard, when the composer should take the focus.
  * @slot empty - Shown once the conversation has loaded, while it has no messages.
  */
 export class AssistantTranscript extends ConversationPart {
@@ -180,6 +182,7 @@ export class AssistantTranscript extends ConversationPart {
       strings: this.#strings,
       userMessageFormat: this.userMessageFormat ?? "plain",
       progressPreviewLimit: this.progressPreviewLimit ?? 2,
+      focusComposer: () => void emit(this, "assistant-focus-composer"),
       toggle: (id) => this.#toggle(id),
       copy: (id, text) => void this.#copy(id, text),
     };

@@ -13,6 +13,7 @@ export interface View extends Pick<AssistantMarkdown, "imageOrigins" | "fenceRen
   opened: ReadonlySet<string>;
   /** The outcome of the latest Copy, for a moment. */
   copied: { id: string; ok: boolean } | undefined;
+  focusComposer: () => void;
   toggle: (id: string) => void;
   copy: (id: string, text: string) => void;
 }

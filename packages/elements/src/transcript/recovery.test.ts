@@ -1,0 +1,135 @@
+import { expect } from "chai";
+import { cleanUp, openChat, type Chat } from "../test/chat.js";
+import { all, button, part, parts, textOf, until } from "../test/dom.js";
+import { isSend, problemResponse } from "../test/server.js";
+import { click, closeStages, openStage, said, turnAt } from "./test/stage.js";
+
+afterEach(cleanUp);
+afterEach(closeStages);
+
+async function press(chat: Chat, name: string): Promise<void> {
+  await click(await button(chat.element, name));
+}
+
+describe("a message on its way", () => {
+  async function refused(): Promise<Chat> {
+    const chat = await openChat();
+    chat.server.intercept = (request, pass) =>
+      isSend(request) ? problemResponse(409, "queue_full", "Too many.") : pass();
+    await chat.send("Hello");
+    await until(() => textOf(chat.element).includes("Not sent. Too many."));
+    chat.server.intercept = undefined;
+    return chat;
+  }
+
+  it("shows at once, and is the same node, never removed, once it is accepted", async () => {
+    const chat = await openChat();
+    const gate = Promise.withResolvers<void>();
+    chat.server.intercept = (_request, pass) => gate.promise.then(pass);
+    await chat.send("Hello");
+    const bubble = await part(chat.element, "message-user");
+    expect(textOf(await part(chat.element, "delivery"))).to.equal("Sending…");
+    const removed: Node[] = [];
+    const watcher = new MutationObserver((records) =>
+      removed.push(...records.flatMap((one) => [...one.removedNodes])),
+    );
+    watcher.observe(bubble.getRootNode(), { childList: true, subtree: true });
+    gate.resolve();
+    (await chat.server.engine.next()).say("Hi").finish();
+    await chat.shows("Hello", "Hi");
+    expect(bubble.isConnected).to.equal(true);
+    expect(removed.some((node) => node.contains(bubble))).to.equal(false);
+    expect(parts(chat.element, "delivery")).to.have.length(0);
+  });
+
+  it("waits visibly while there is no connection", async () => {
+    const stage = await openStage([]);
+    stage.connection({ state: "offline", problem: { code: "offline", detail: "No network." } });
+    void stage.conversation.send({ text: "Hello" });
+    expect(textOf(await part(stage.element, "delivery"))).to.equal("Waiting for a connection Edit Discard");
+  });
+
+  it("is sent once by Retry after it failed", async () => {
+    const chat = await refused();
+    await press(chat, "Retry");
+    (await chat.server.engine.next()).say("Hi").finish();
+    await chat.shows("Hello", "Hi");
+  });
+
+  it("goes back to the composer with Edit", async () => {
+    const chat = await refused();
+    await press(chat, "Edit");
+    await chat.shows();
+    await until(() => chat.input.value === "Hello");
+  });
+
+  it("goes for good with Discard, which hands the focus to the composer", async () => {
+    const chat = await refused();
+    await press(chat, "Discard");
+    await chat.shows();
+    expect(chat.input.value).to.equal("");
+    await until(() => chat.input.matches(":focus"));
+  });
+
+  it("offers only Check delivery while it is uncertain", async () => {
+    const chat = await openChat();
+    chat.server.intercept = (request, pass) =>
+      request.url.includes("/messages") ? Response.error() : pass();
+    await chat.send("Hello");
+    await button(chat.element, "Check delivery");
+    expect(all(await part(chat.element, "delivery"), "button")).to.have.length(1);
+    const check = await button(chat.element, "Check delivery");
+    chat.server.intercept = undefined;
+    check.click();
+    await button(chat.element, "Retry");
+    expect(chat.server.engine.runs).to.have.length(0);
+  });
+});
+
+describe("a turn that ends early", () => {
+  async function failed(code: string): Promise<Chat> {
+    const chat = await openChat();
+    await chat.send("Hello");
+    (await chat.server.engine.next()).say("Half").finish({ code, detail: "It went <b>wrong</b>." });
+    expect(textOf(await part(chat.element, "ending"))).to.include("It went <b>wrong</b>.");
+    return chat;
+  }
+
+  it("says how, and offers a way on only if it is the latest", async () => {
+    const statuses = ["cancelled", "complete", "failed", "interrupted"] as const;
+    const stage = await openStage(
+      statuses.map((status, depth) => turnAt(depth, [said("user", "Q")], { status })),
+    );
+    expect(parts(stage.element, "ending").map(textOf)).to.deep.equal([
+      "Stopped",
+      "The assistant gave no answer.",
+      "The answer failed.",
+      "The answer was interrupted. Try again",
+    ]);
+  });
+
+  it("sends the same text as a new message with Try again", async () => {
+    const chat = await failed("provider_error");
+    await press(chat, "Try again");
+    (await chat.server.engine.next()).say("Whole").finish();
+    await chat.shows("Hello", "Half", "Hello", "Whole");
+    expect((await part(chat.element, "transcript")).matches(":focus")).to.equal(true);
+  });
+
+  it("asks for the rest with Continue when the answer hit the length limit", async () => {
+    const chat = await failed("output_limit");
+    await press(chat, "Continue");
+    expect((await chat.server.engine.next()).prompt).to.equal("Continue from where you stopped.");
+  });
+
+  it("deletes a conversation that has grown too long, but only once that is confirmed", async () => {
+    const chat = await failed("context_too_long");
+    await press(chat, "Start over");
+    await press(chat, "Keep it");
+    await press(chat, "Start over");
+    expect((await chat.server.read()).conversationLog).to.have.length(1);
+    await press(chat, "Delete");
+    await chat.shows();
+    expect((await chat.server.read()).conversationLog).to.have.length(0);
+  });
+});
