@@ -38,7 +38,7 @@ export async function readBody(request: Request): Promise<Record<string, unknown
 async function readBytes({ body, headers }: Request): Promise<Blob> {
   requireSmall(Number(headers.get("content-length")));
   const chunks: Uint8Array<ArrayBuffer>[] = [];
-  const reader = (body as ReadableStream<Uint8Array<ArrayBuffer>> | null)?.getReader();
+  const reader = body?.getReader();
   let size = 0;
   while (reader) {
     const { done, value } = await reader.read().catch(() => {

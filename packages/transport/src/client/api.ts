@@ -1,0 +1,36 @@
+import type { Input, OperationName, Output } from "../protocol/operations.js";
+import type { Backend, ConversationCalls } from "../store/backend.js";
+import { follow } from "./follow.js";
+import { siteOf, type Site } from "./http.js";
+import type { ApiOptions } from "./options.js";
+import { thisPage } from "./page.js";
+import { createSession } from "./session.js";
+
+/** The server's operations, with no state of their own. Each rejects with an `AssistantError`. */
+export interface AssistantApi extends ConversationCalls, Pick<Backend, "subscribe"> {
+  list(page?: Input<"list">): Promise<Output<"list">>;
+}
+
+export function createAssistantApi(options: ApiOptions = {}): AssistantApi {
+  return apiOf(siteOf(thisPage(), options));
+}
+
+export function apiOf(site: Site): AssistantApi {
+  const session = createSession(site);
+  const operation =
+    <Name extends OperationName>(name: Name) =>
+    (input: Input<Name> & { conversationId?: string }): Promise<Output<Name>> =>
+      session.call(name, input);
+  return {
+    list: (page = {}) => session.call("list", page),
+    read: operation("read"),
+    send: operation("send"),
+    inspectDelivery: operation("inspectDelivery"),
+    withdraw: operation("withdraw"),
+    cancel: operation("cancel"),
+    resumeQueue: operation("resumeQueue"),
+    retrySave: operation("retrySave"),
+    delete: operation("delete"),
+    subscribe: ({ conversationId }, observer) => follow(session, conversationId, observer),
+  };
+}

@@ -1,0 +1,20 @@
+export { createAssistantApi, type AssistantApi } from "./client/api.js";
+export { applyEvent } from "./protocol/events.js";
+export { retainConversation } from "./store/registry.js";
+
+export type { ApiOptions } from "./client/options.js";
+export type {
+  Capabilities,
+  ConversationSummary,
+  Message,
+  Snapshot,
+  Source,
+  Turn,
+  Usage,
+} from "./protocol/conversation.js";
+export type { ConversationEvent } from "./protocol/events.js";
+export type { Json, JsonObject } from "./protocol/json.js";
+export type { Receipt } from "./protocol/operations.js";
+export type { AssistantError, Problem } from "./protocol/problem.js";
+export type { Backend, Connection, Observer, Subscription } from "./store/backend.js";
+export type { Delivery, RetainedConversation, RetainOptions } from "./store/retained.js";

@@ -1,0 +1,58 @@
+// Keeps the draft and the outbox in step with the browser's storage, for one actor at a time.
+import { batch } from "nanostores";
+import type { Outbox } from "./outbox.js";
+import type { Outgoing } from "./outgoing.js";
+import type { Shelf } from "./shelf.js";
+import { appendDraft, type State } from "./state.js";
+
+/** Restores what `shelf` holds, and stores what is written from now on. Returns what stops that. */
+export function keepOn(shelf: Shelf, state: State, outbox: Outbox): () => void {
+  const { $draft } = state;
+  const stored = shelf.load();
+  let storedDraft = stored.draft;
+  state.shelf = shelf;
+
+  batch(() => {
+    // What was written before the actor was known is newer than anything stored.
+    const early = { draft: $draft.get(), messages: outbox.all };
+    state.$outgoing.set([]);
+    $draft.set(stored.draft);
+    for (const outgoing of stored.messages.sort(byTime)) restore(outgoing);
+    for (const outgoing of early.messages) outbox.put(outgoing);
+    appendDraft(state, early.draft);
+  });
+
+  function restore(outgoing: Outgoing): void {
+    if (outgoing.unprepared) {
+      // The application's work went with the page, so the person has to submit it again.
+      if (!outgoing.inDraft) appendDraft(state, outgoing.message.text);
+      shelf.save({ ...outgoing, status: { state: "gone" } });
+    } else {
+      const inDoubt = outgoing.status.state === "sending";
+      outbox.put(inDoubt ? { ...outgoing, status: { state: "uncertain" } } : outgoing, "otherTab");
+    }
+  }
+
+  const stopSaving = $draft.subscribe((text) => {
+    if (text !== storedDraft) shelf.saveDraft((storedDraft = text));
+  });
+  const stopListening = shelf.listen({
+    draft: (text) => $draft.set((storedDraft = text)),
+    message(outgoing) {
+      const own = outbox.find(outgoing.message.messageId);
+      const settles = outgoing.status.state === "accepted" || outgoing.status.state === "gone";
+      // Only the tab that has the application's work can see a message through it.
+      if (outgoing.unprepared || (!settles && own?.status.state === "accepted")) return;
+      outbox.put({ ...outgoing, left: outgoing.left || own?.left }, "otherTab");
+    },
+  });
+  return () => {
+    state.shelf = null;
+    stopSaving();
+    stopListening();
+  };
+}
+
+function byTime(a: Outgoing, b: Outgoing): number {
+  return Date.parse(a.message.at) - Date.parse(b.message.at);
+}

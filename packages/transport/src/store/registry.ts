@@ -1,0 +1,59 @@
+import { apiOf } from "../client/api.js";
+import { siteOf } from "../client/http.js";
+import { thisPage, type Page } from "../client/page.js";
+import { readerOf } from "./reader.js";
+import type { RetainedConversation, RetainOptions } from "./retained.js";
+import { SharedConversation } from "./shared.js";
+import { shelvesOf } from "./shelf.js";
+import { createState } from "./state.js";
+
+interface Registered {
+  /** Readers share a conversation only where all of these are the same. */
+  identity: unknown[];
+  shared: SharedConversation;
+}
+
+/** Takes hold of a conversation. Its readers share one draft, one outbox and one subscription. */
+export function retainConversation(options: RetainOptions = {}): RetainedConversation {
+  return retainOn(thisPage(), options);
+}
+
+export function retainOn(page: Page, given: RetainOptions): RetainedConversation {
+  // Its own object, which stands for this reader.
+  const options = { ...given };
+  const { backend, conversationId = "default", actorKey, surface, workspace } = options;
+  const site = siteOf(page, options);
+  const server = [site.endpoint, site.auth];
+  // Without a name for the actor, other credentials may be another person's.
+  const credentials = actorKey === undefined ? [options.getToken, options.request] : [null, null];
+  const identity = [
+    conversationId,
+    actorKey,
+    ...(backend ? [backend] : [...server, surface, workspace, ...credentials]),
+  ];
+
+  const registry = (page.shared.get("conversations") ?? new Set()) as Set<Registered>;
+  page.shared.set("conversations", registry);
+  for (const other of registry) {
+    if (identity.every((part, index) => part === other.identity[index]))
+      return readerOf(other.shared, options);
+  }
+
+  const readers = new Set([options]);
+  const api = apiOf({
+    ...site,
+    // The first reader may be long gone, and its token with it.
+    get options() {
+      return [...readers].at(-1) ?? options;
+    },
+  });
+  const address = { server, hostActorKey: actorKey, placement: [surface, workspace], conversationId };
+  const state = createState(page, backend ?? api, conversationId);
+  const shelves = backend ? undefined : shelvesOf(page, address);
+  const registered: Registered = {
+    identity,
+    shared: new SharedConversation(state, readers, shelves, () => registry.delete(registered)),
+  };
+  registry.add(registered);
+  return readerOf(registered.shared, options);
+}
