@@ -30,15 +30,16 @@ export function failureAtFinish({ finishReason }: FinishPart, hasText: boolean):
 }
 
 export function usageOf({ usage }: FinishPart): Usage | undefined {
+  const { inputTokens: input, outputTokens: output } = usage;
   const counts =
-    "totalTokens" in usage
-      ? usage
-      : {
-          inputTokens: usage.inputTokens?.total,
-          cachedInputTokens: usage.inputTokens?.cacheRead,
-          outputTokens: usage.outputTokens?.total,
-          reasoningTokens: usage.outputTokens?.reasoning,
-        };
+    typeof input === "object" && typeof output === "object"
+      ? {
+          inputTokens: input.total,
+          cachedInputTokens: input.cacheRead,
+          outputTokens: output.total,
+          reasoningTokens: output.reasoning,
+        }
+      : (usage as Usage);
   const names = ["inputTokens", "cachedInputTokens", "outputTokens", "reasoningTokens"] as const;
   const reported = names.filter((name) => Number.isFinite(counts[name]));
   return reported.length > 0 ? Object.fromEntries(reported.map((name) => [name, counts[name]])) : undefined;

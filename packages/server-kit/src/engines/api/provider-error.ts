@@ -18,8 +18,9 @@ const LONGEST_BODY = 10_000;
 
 // Providers share no codes for these, and often give none.
 const OVERFLOW =
-  /context[ _](length|window|size)|exceed\w* (the )?context|prompt is too long|input is too long|request_too_large|maximum (prompt|model) length|exceeds the maximum number of tokens|string_above_max_length/i;
-const QUOTA = /insufficient_quota|billing_|credit balance is too low|insufficient (balance|credits)/i;
+  /context[ _](length|window|size)|exceed\w* (the )?context|prompt is too long|input is too long|request_too_large|maximum (prompt|model) length|exceeds the maximum number of tokens|string_above_max_length|reduce the length of the messages/i;
+const QUOTA =
+  /insufficient_quota|billing_error|spend_limit|credit.balance|API usage limits|insufficient (balance|credits)/i;
 const AUTH = /authentication_error|permission_error|invalid_api_key|API_KEY_INVALID|API key not valid/i;
 const REFUSED = /content_filter|content_policy_violation|invalid_prompt/i;
 const BUSY = /overloaded|rate_limit|RESOURCE_EXHAUSTED/i;

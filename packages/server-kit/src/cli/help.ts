@@ -1,0 +1,28 @@
+export const help = `Usage: assistant-elements serve [flags]
+
+Serves a chat page at /, and at /assistant the script and routes that any page can use.
+Visitors are anonymous, and their conversations are kept in SQLite.
+
+  --port N               The port. 0 takes a free one. Default 3000.
+  --host H               The address to bind. Default 127.0.0.1.
+  --data DIR             Where conversations are kept. Default ./data.
+  --model PROVIDER/NAME  The model that answers. Without it, a labelled demo does.
+  --base-url URL         The provider's address, such as http://localhost:11434/v1.
+  --system-prompt TEXT   Instructions for the model.
+  --allow-origin ORIGIN  A site whose pages may use this server. Repeat it for each.
+  --public-url URL       The address that visitors use, if it is not loopback.
+  --trust-proxy HOPS     How many proxies stand in front. Default 0.
+  --config FILE          Settings in a .json file or a JavaScript module. Flags win.
+  -h, --help             Shows this.
+
+Providers, and the variables that hold their keys:
+
+  openai      OPENAI_API_KEY
+  anthropic   ANTHROPIC_API_KEY
+  google      GOOGLE_GENERATIVE_AI_API_KEY
+  compatible  OPENAI_COMPATIBLE_API_KEY, if one is needed. For Ollama, llama.cpp,
+              vLLM and OpenRouter; it needs --base-url.
+
+Example:
+
+  assistant-elements serve --model openai/gpt-5 --allow-origin http://localhost:5173`;

@@ -1,0 +1,122 @@
+import express from "express";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join, resolve } from "node:path";
+import { messageOf } from "../../../transport/src/protocol/problem.js";
+import { apiEngine } from "../engines/api/api-engine.js";
+import type { Engine } from "../engines/contract.js";
+import { demoEngine } from "../engines/demo/demo-engine.js";
+import { createConversationRuntime } from "../runtime/create-runtime.js";
+import type { LogEntry } from "../runtime/environment.js";
+import { runtimeLimits } from "../runtime/limits.js";
+import { anonymousVisitors, createAssistantServer } from "../server.js";
+import type { Storage } from "../storage/contract.js";
+import { StorageError } from "../storage/errors.js";
+import { sqliteStorage } from "../storage/sqlite.js";
+import { chatPage } from "./chat-page.js";
+import { readConfigFile } from "./config-file.js";
+import { parseFlags } from "./flags.js";
+import { help } from "./help.js";
+import { answerKnownHosts } from "./host-check.js";
+import { listen } from "./listen.js";
+import { connectModel } from "./providers.js";
+import type { ServeSettings } from "./settings.js";
+import { report, UsageError } from "./usage-error.js";
+import { welcome } from "./welcome.js";
+
+export interface ServeOptions {
+  /** A folder of static files, served ahead of the chat page. */
+  pages?: string;
+}
+
+const defaults = { port: 3000, host: "127.0.0.1", data: "data" };
+
+/** Runs the command with the flags in `args`. It owns the process: a failed start or a signal ends it. */
+export async function serve(args: string[], { pages }: ServeOptions = {}): Promise<void> {
+  try {
+    const flags = parseFlags(args);
+    if (flags === "help") return console.log(help);
+    const file = flags.config === undefined ? {} : await readConfigFile(flags.config);
+    const settings = { ...defaults, ...file, ...flags.settings };
+    const data = resolve(settings.data);
+    const engines = await enginesFor(settings);
+    // The port comes first, so that a refused start leaves no data folder behind.
+    const server = await listen(settings.port, settings.host);
+    stopOnSignal(mount(server, { storage: openStorage(data), engines }, settings, pages));
+    console.log(welcome(server.address() as AddressInfo, { ...settings, data }));
+  } catch (error) {
+    report(error);
+    process.exit();
+  }
+}
+
+async function enginesFor({ model, baseUrl }: ServeSettings): Promise<Record<string, Engine>> {
+  if (typeof model === "string") return { api: apiEngine({ model: await connectModel(model, baseUrl) }) };
+  if (baseUrl) throw new UsageError("--base-url is the address of a model. Add --model compatible/NAME.");
+  return model ? { api: apiEngine({ model }) } : { demo: demoEngine() };
+}
+
+function openStorage(folder: string): Storage {
+  try {
+    return sqliteStorage({ file: join(folder, "assistant.db") });
+  } catch (error) {
+    if (!(error instanceof StorageError)) throw error;
+    throw new UsageError(`${error.message} The flag --data names the folder.`);
+  }
+}
+
+/** Returns the function that stops it all. */
+function mount(
+  server: Server,
+  parts: { storage: Storage; engines: Record<string, Engine> },
+  { systemPrompt, allowOrigins = [], publicUrl, trustProxy = 0, limits = {} }: ServeSettings,
+  pages: string | undefined,
+): () => Promise<void> {
+  const limitsOf = (owner: "runtime" | "handler"): Record<string, number> =>
+    Object.fromEntries(
+      Object.entries(limits).filter(([name]) => name in runtimeLimits === (owner === "runtime")),
+    );
+  const runtime = createConversationRuntime({
+    ...parts,
+    configuration: { systemPrompt },
+    limits: limitsOf("runtime"),
+    log,
+  });
+  const assistant = createAssistantServer({
+    runtime,
+    authenticate: anonymousVisitors(),
+    allowOrigins: publicUrl ? [...allowOrigins, new URL(publicUrl).origin] : allowOrigins,
+    limits: limitsOf("handler"),
+  });
+  // Outside "production", Express puts stack traces in its error pages.
+  const app = express().disable("x-powered-by").set("env", "production").set("trust proxy", trustProxy);
+  app.use("/assistant", assistant.router);
+  if (pages) app.use(express.static(pages));
+  app.use(chatPage());
+  answerKnownHosts(server, publicUrl, app);
+  assistant.attach(server);
+
+  return async () => {
+    console.log("Stopping, once the answers under way are saved.");
+    server.close();
+    // Sockets stay open meanwhile, so that pages see their answers end.
+    await runtime.close();
+    await assistant.close();
+  };
+}
+
+function log({ level, code, message, error }: LogEntry): void {
+  const stack = error instanceof Error ? `\n${error.stack}` : "";
+  console.error(`${new Date().toISOString()} ${level} ${code}: ${message}${stack}`);
+}
+
+function stopOnSignal(stop: () => Promise<void>): void {
+  let stopping: Promise<void> | undefined;
+  // A second signal does not hurry it: under npm, one Ctrl+C arrives twice.
+  const onSignal = (): void => {
+    stopping ??= stop()
+      .catch((error) => report(`Stopped without saving everything: ${messageOf(error)}`))
+      .finally(() => process.exit());
+  };
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+}

@@ -1,0 +1,98 @@
+import * as v from "valibot";
+import { isPlainObject } from "../../../transport/src/protocol/json.js";
+import type { ApiEngineOptions } from "../engines/api/options.js";
+import { handlerLimits } from "../handler/options.js";
+import { runtimeLimits } from "../runtime/limits.js";
+import { UsageError } from "./usage-error.js";
+
+/** What the flags and the configuration file can say. */
+export interface ServeSettings {
+  port?: number;
+  host?: string;
+  data?: string;
+  model?: string | ApiEngineOptions["model"];
+  baseUrl?: string;
+  systemPrompt?: string;
+  allowOrigins?: string[];
+  publicUrl?: string;
+  trustProxy?: number;
+  limits?: Record<string, number>;
+}
+
+function wholeNumber(most: number, message: string): v.GenericSchema<string | number, number> {
+  return v.pipe(
+    v.union([v.string(), v.number()], message),
+    v.check((value) => /^\d+$/.test(String(value)) && Number(value) <= most, message),
+    v.transform(Number),
+  );
+}
+
+function text(message: string): v.GenericSchema<string> {
+  return v.pipe(v.string(message), v.trim(), v.nonEmpty(message));
+}
+
+function isWebAddress(value: string): boolean {
+  if (!/^https?:\/\//i.test(value) || !URL.canParse(value)) return false;
+  const { username, password, search, hash, host } = new URL(value);
+  return !(username || password || search || hash || host.includes("*"));
+}
+
+function address(example: string): v.GenericSchema<string> {
+  const message = `an http or https address with no password or query, such as ${example}`;
+  return v.pipe(
+    text(message),
+    v.check(isWebAddress, message),
+    v.transform((value) => new URL(value).href.replace(/\/+$/, "")),
+  );
+}
+
+const ORIGIN = "an origin, such as https://shop.example, with no path";
+const origin = v.pipe(
+  text(ORIGIN),
+  v.check((value) => value === "*" || (isWebAddress(value) && new URL(value).pathname === "/"), ORIGIN),
+  v.transform((value) => (value === "*" ? value : new URL(value).origin)),
+);
+
+const LIMIT = "a number from 0 up";
+const limitNames = Object.keys({ ...runtimeLimits, ...handlerLimits });
+
+const fields = {
+  port: wholeNumber(65_535, "a whole number from 0 to 65535"),
+  host: text("an address to bind, such as 127.0.0.1 or 0.0.0.0"),
+  data: text("a folder's path"),
+  model: v.custom<NonNullable<ServeSettings["model"]>>(
+    (model) =>
+      typeof model === "string" ||
+      typeof model === "function" ||
+      (isPlainObject(model) && "doStream" in model),
+    "PROVIDER/NAME or an AI SDK language model",
+  ),
+  baseUrl: address("http://localhost:11434/v1"),
+  systemPrompt: v.string("text"),
+  allowOrigins: v.array(origin, 'a list, such as ["https://shop.example"]'),
+  publicUrl: address("https://chat.example.com"),
+  trustProxy: wholeNumber(100, "the number of proxies in front of this server, such as 1"),
+  limits: v.record(
+    v.picklist(limitNames),
+    v.pipe(v.number(LIMIT), v.minValue(0, LIMIT)),
+    'numbers by name, such as { "queueLength": 5 }',
+  ),
+};
+const schema = v.partial(v.strictObject(fields));
+
+/** `nameOf` says how the person wrote a field: as a flag, or in a file. */
+export function parseSettings(given: object, nameOf: (path: string) => string): ServeSettings {
+  const result = v.safeParse(schema, given, { abortEarly: true });
+  if (result.success) {
+    return Object.fromEntries(Object.entries(result.output).filter(([, value]) => value !== undefined));
+  }
+  const [issue] = result.issues;
+  const name = nameOf(v.getDotPath(issue) ?? "");
+  if (issue.path?.at(-1)?.origin === "key") {
+    const known = issue.path.length > 1 ? limitNames : Object.keys(fields);
+    throw new UsageError(`${name} is not a setting. Use ${known.join(", ")}.`);
+  }
+  // A refused address may hold a password or a key.
+  const received = /[@?]/.test(issue.received) ? "" : `, not ${issue.received.slice(0, 80)}`;
+  throw new UsageError(`${name} takes ${issue.message}${received}.`);
+}

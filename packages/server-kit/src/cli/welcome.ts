@@ -1,0 +1,32 @@
+import type { AddressInfo } from "node:net";
+import { isLoopback } from "./host-check.js";
+import type { ServeSettings } from "./settings.js";
+
+/** What the server prints once it is ready. */
+export function welcome({ address, port, family }: AddressInfo, settings: ServeSettings): string {
+  const { model, data, publicUrl, allowOrigins = [] } = settings;
+  const bound = family === "IPv6" ? `[${address}]` : address;
+  // Every interface includes loopback, which is the address that the Host check lets in.
+  const local = `http://${["0.0.0.0", "[::]"].includes(bound) ? "127.0.0.1" : bound}:${port}`;
+  const modelName = typeof model === "string" ? model : "the one in the configuration file";
+  return [
+    `Listening on ${local}`,
+    "",
+    `Model: ${model ? modelName : "none, so the demo engine answers. Add --model PROVIDER/NAME."}`,
+    `Data:  ${data}`,
+    `Sites: ${allowOrigins.join(", ") || "only this one. Add --allow-origin ORIGIN for each site that embeds it."}`,
+    ...(isLoopback(bound) ? [] : [`Bound: ${bound}. ${reach(publicUrl)}`]),
+    "",
+    `Open ${publicUrl ?? local}/ to chat, or paste these two lines into a page:`,
+    "",
+    `  <script type="module" src="${publicUrl ?? local}/assistant/elements.js"></script>`,
+    "  <assistant-conversation></assistant-conversation>",
+    "",
+  ].join("\n");
+}
+
+function reach(publicUrl: string | undefined): string {
+  return publicUrl
+    ? `Anyone who can reach ${publicUrl} can chat.`
+    : "Requests for any name but loopback are refused until you add --public-url URL.";
+}
