@@ -51,7 +51,7 @@ function userMessage(input: TextMessage, view: View): TemplateResult {
         class="disclosure"
         part="read-more"
         aria-expanded=${!folded}
-        @click=${() => view.toggle(messageId)}
+        @click=${() => view.unfold(messageId)}
       >
         ${folded ? strings.readMore : strings.showLess}
       </button>`
@@ -76,7 +76,7 @@ function reasoning(group: [Message, ...Message[]], live: boolean, view: View): T
       class="disclosure"
       part="reasoning-toggle"
       aria-expanded=${open}
-      @click=${() => view.toggle(messageId)}
+      @click=${() => view.unfold(messageId)}
     >
       ${live ? strings.thinking : `${strings.reasoning} · ${count}`}${icon(chevronRightIcon)}
     </button>

@@ -140,7 +140,7 @@ export class Scroller {
     // The browser's own Home, End and Select all know only of what is drawn.
     if (key === "Home" && !shiftKey) element.scrollTop = 0;
     else if (key === "End" && !shiftKey) this.follow();
-    else if (key === "a" && (ctrlKey || metaKey)) getSelection()?.selectAllChildren(this.#list.element);
+    else if (key === "a" && (ctrlKey || metaKey)) getSelection()?.selectAllChildren(element);
     else return;
     event.preventDefault();
     this.settle();
@@ -149,7 +149,9 @@ export class Scroller {
   #onFocus(event: FocusEvent): void {
     const key = this.#list.keyAround(event.target as Node);
     this.#focused = key ? { from: key, to: key } : undefined;
+    // Now, so that the next Tab finds the neighbours.
     if (key) this.#host.redraw();
+    else this.#redrawSoon();
   }
 
   #onSelection(): void {

@@ -7,7 +7,7 @@ export function selectedSpan(list: EntryList): Span | undefined {
   if (!range) return undefined;
   const from = list.keyAround(range.startContainer);
   const to = list.keyAround(range.endContainer);
-  const coversAll = range.startContainer === list.element && !range.collapsed;
+  const coversAll = range.startContainer === list.element.parentNode && !range.collapsed;
   return from || to || coversAll ? { from, to } : undefined;
 }
 

@@ -151,8 +151,9 @@ const messages = css`
     display: flex;
     flex-direction: column;
     justify-content: end;
-    max-height: 5.6em;
+    max-height: 6.4em;
     overflow: clip;
+    mask-image: linear-gradient(to top, #000 4.8em, #0000 6.6em);
   }
 `;
 

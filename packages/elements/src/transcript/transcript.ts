@@ -184,6 +184,7 @@ export class AssistantTranscript extends ConversationPart {
       progressPreviewLimit: this.progressPreviewLimit ?? 2,
       focusComposer: () => void emit(this, "assistant-focus-composer"),
       toggle: (id) => this.#toggle(id),
+      unfold: (id) => this.#unfold(id),
       copy: (id, text) => void this.#copy(id, text),
     };
   }
@@ -207,8 +208,12 @@ export class AssistantTranscript extends ConversationPart {
     this.#redraw();
   }
 
-  #toggle(id: string): void {
+  #unfold(id: string): void {
     this.#scroller.pause();
+    this.#toggle(id);
+  }
+
+  #toggle(id: string): void {
     const opened = new Set(this.opened);
     if (!opened.delete(id)) opened.add(id);
     this.opened = opened;

@@ -15,5 +15,7 @@ export interface View extends Pick<AssistantMarkdown, "imageOrigins" | "fenceRen
   copied: { id: string; ok: boolean } | undefined;
   focusComposer: () => void;
   toggle: (id: string) => void;
+  /** Toggles, and holds the view still so that what opens is read from its start. */
+  unfold: (id: string) => void;
   copy: (id: string, text: string) => void;
 }

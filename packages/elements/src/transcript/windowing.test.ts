@@ -10,6 +10,12 @@ const positions = (stage: Stage): number[] =>
 const questionsIn = (text: string): number[] =>
   [...text.matchAll(/Question (\d+)/g)].map(([, n]) => Number(n));
 
+async function holding(key: string, act: () => Promise<void>): Promise<void> {
+  await sendKeys({ down: key });
+  await act();
+  await sendKeys({ up: key });
+}
+
 describe("a long conversation", () => {
   it("draws only the turns near the viewport, wherever that is", async () => {
     const stage = await openStage(history(1000));
@@ -60,9 +66,9 @@ describe("a long conversation", () => {
     await click(stage.find("Question 0.")!);
     await stage.scrollTo(1e6);
     const { x, y } = stage.find("Answer 59.")!.getBoundingClientRect();
-    await sendKeys({ down: "Shift" });
-    await sendMouse({ type: "click", position: [Math.round(x + 30), Math.round(y + 12)] });
-    await sendKeys({ up: "Shift" });
+    await holding("Shift", () =>
+      sendMouse({ type: "click", position: [Math.round(x + 30), Math.round(y + 12)] }),
+    );
     await until(() => positions(stage).length === 60);
     expect(questionsIn(getSelection()!.toString())).to.deep.equal([...Array(60).keys()].slice(1));
   });
@@ -70,7 +76,7 @@ describe("a long conversation", () => {
   it("selects all of it with Ctrl+A, and lets the turns go with the selection", async () => {
     const stage = await openStage(history(50));
     stage.scroller.focus();
-    await sendKeys({ press: "Control+a" });
+    await holding("Control", () => sendKeys({ press: "a" }));
     await until(() => positions(stage).length === 50);
     expect(questionsIn(getSelection()!.toString())).to.deep.equal([...Array(50).keys()]);
     expect(getSelection()!.toString()).not.to.include("said:");
@@ -83,7 +89,7 @@ describe("a long conversation", () => {
     parts(stage.element, "message-copy").at(-1)!.focus();
     const visited = new Set<number>();
     for (let press = 0; press < 31; press++) {
-      await sendKeys({ press: "Shift+Tab" });
+      await holding("Shift", () => sendKeys({ press: "Tab" }));
       visited.add(Number(focused()!.closest("article")!.ariaPosInSet));
     }
     expect([...visited]).to.deep.equal([...Array(16).keys()].map((index) => 16 - index));
