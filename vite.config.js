@@ -6,6 +6,15 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   publicDir: false,
+  // markdown-it's table of entities loads only when a text needs it.
+  resolve: {
+    alias: [
+      {
+        find: /^entities$/,
+        replacement: `${import.meta.dirname}/packages/elements/src/markdown/syntax/entities.ts`,
+      },
+    ],
+  },
   build: {
     outDir: "dist/browser",
     target: "es2022",

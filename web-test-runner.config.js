@@ -13,6 +13,14 @@ export default {
   ],
   plugins: [
     esbuildPlugin({ ts: true, target: "es2022", tsconfig: "tsconfig.base.json" }),
+    // highlight.js's core is CommonJS only.
+    {
+      name: "highlight-core",
+      transform: ({ path, body }) =>
+        path.endsWith("/highlight.js/lib/core.js")
+          ? `const module = {};\n${body}\nexport default module.exports;`
+          : undefined,
+    },
     sendKeysPlugin(),
     sendMousePlugin(),
     emulateMediaPlugin(),

@@ -1,0 +1,1 @@
+document.querySelector("#script-url").textContent = new URL("assistant/elements.js", location.href).href;

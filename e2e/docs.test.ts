@@ -1,0 +1,76 @@
+// A code fence whose first line is a file's name in a comment is a whole program, and is run here.
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { newPage } from "./test/chat-page.js";
+import { scratchFolder, startServer } from "./test/command.js";
+import { docPages, examplesIn, type Example } from "./test/examples.js";
+import { freePort, root, run, start, untilAnswering } from "./test/programs.js";
+
+const examples = docPages.flatMap(examplesIn);
+const isPage = ({ name }: Example) => name.endsWith(".html");
+const madeUpKeys = { OPENAI_API_KEY: "key", ANTHROPIC_API_KEY: "key", GOOGLE_GENERATIVE_AI_API_KEY: "key" };
+
+/** A project that has the package installed, and holds the example with the others of its page. */
+function projectFor(example: Example): string {
+  const outer = scratchFolder();
+  const project = join(outer, "project");
+  mkdirSync(join(project, "node_modules"), { recursive: true });
+  symlinkSync(join(root, "node_modules"), join(outer, "node_modules"), "junction");
+  symlinkSync(root, join(project, "node_modules/assistant-elements"), "junction");
+  for (const { name, code } of [...examplesIn(example.page), example]) {
+    mkdirSync(dirname(join(project, name)), { recursive: true });
+    writeFileSync(join(project, name), code);
+  }
+  return project;
+}
+
+async function checkServer(example: Example): Promise<void> {
+  const port = await freePort();
+  const env = { ...madeUpKeys, PORT: String(port) };
+  const server = start([process.execPath, example.name], { cwd: projectFor(example), env });
+  const bootstrap = `http://127.0.0.1:${port}/assistant/bootstrap`;
+  await untilAnswering(server, bootstrap);
+  expect(await (await fetch(bootstrap)).json(), server.output()).toHaveProperty("protocolVersion");
+}
+
+/** A client finds a running server at ENDPOINT. */
+async function checkScript(example: Example): Promise<void> {
+  const isClient = example.code.includes("process.env.ENDPOINT");
+  const env = { ...madeUpKeys, ...(isClient && { ENDPOINT: `${(await startServer()).url}/assistant` }) };
+  await run([process.execPath, example.name], { cwd: projectFor(example), env });
+}
+
+it.each(examples.filter((example) => !isPage(example)))("runs $name of $page", (example) =>
+  example.code.includes("process.env.PORT") ? checkServer(example) : checkScript(example),
+);
+
+it.each(examples.filter(isPage))("shows $name of $page", async ({ code }) => {
+  const [{ url }, page] = await Promise.all([startServer(), newPage()]);
+  const errors: unknown[] = [];
+  page.on("pageerror", (error) => errors.push(error));
+  // The example's server is ours, and nothing else may be reached.
+  const body = code.replace(/https?:\/\/[^/"'\s]+(?=\/assistant\b)/g, url);
+  await page.route(
+    (address) => address.origin !== url,
+    (route) => route.abort(),
+  );
+  await page.route(`${url}/`, (route) => route.fulfill({ contentType: "text/html; charset=utf-8", body }));
+  await page.goto(url);
+
+  const tags = [...new Set(code.match(/(?<=<)assistant-[\w-]+/g))];
+  expect(tags).not.toEqual([]);
+  await page.waitForFunction((names) => names.every((name) => customElements.get(name)), tags);
+  if (tags.includes("assistant-conversation")) await page.locator("textarea").first().fill("It is ready.");
+  expect(errors).toEqual([]);
+});
+
+it("links only to files that exist", () => {
+  const broken = docPages.flatMap((page) => {
+    const prose = readFileSync(join(root, page), "utf8").replace(/^ *(`{3,})[^]*?\1$|`[^`\n]*`/gm, "");
+    return [...prose.matchAll(/\]\((?![a-z]+:)([^)#\s]+)/g)]
+      .filter(([, target]) => !existsSync(join(root, dirname(page), target!)))
+      .map(([, target]) => `${page}: ${target}`);
+  });
+  expect(broken).toEqual([]);
+});

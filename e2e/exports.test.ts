@@ -1,0 +1,154 @@
+// An export can never be taken back. After adding one on purpose: npx vitest run e2e/exports -u
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import ts from "typescript";
+import { expect, it } from "vitest";
+import { scratchFolder } from "./test/command.js";
+import { root, run } from "./test/programs.js";
+
+const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const entryPoints = Object.entries<string>(manifest.exports)
+  .filter(([, file]) => file.endsWith(".js"))
+  .map(([path, file]) => ({ name: `assistant-elements${path.slice(1)}`, file: join(root, file) }));
+
+/** In a process of its own, which must end by itself: an import starts nothing. */
+async function afterImporting(name: string, expression: string): Promise<unknown> {
+  const script = `import * as entry from "${name}"; console.log(JSON.stringify(${expression}));`;
+  return JSON.parse(await run([process.execPath, "--input-type=module", "--eval", script], { cwd: root }));
+}
+
+function declaredIn(file: string): string[] {
+  const declarations = file.replace(/\.js$/, ".d.ts");
+  const program = ts.createProgram([declarations], { noLib: true, types: [] });
+  const checker = program.getTypeChecker();
+  const module = checker.getSymbolAtLocation(program.getSourceFile(declarations)!)!;
+  return checker.getExportsOfModule(module).map(({ name }) => name);
+}
+
+it("imports every entry point in Node, and exports these names and no others", async () => {
+  const exported: Record<string, { values: string[]; types: string[] }> = {};
+  for (const { name, file } of entryPoints) {
+    const values = (await afterImporting(name, "Object.keys(entry)")) as string[];
+    const types = declaredIn(file).filter((declared) => !values.includes(declared));
+    exported[name] = { values, types: types.sort() };
+  }
+  expect(exported).toMatchInlineSnapshot(`
+    {
+      "assistant-elements": {
+        "types": [
+          "AssistantStrings",
+          "FenceRenderer",
+          "MarkdownStrings",
+        ],
+        "values": [
+          "AssistantComposer",
+          "AssistantConversation",
+          "AssistantMarkdown",
+          "AssistantTranscript",
+        ],
+      },
+      "assistant-elements/runtime": {
+        "types": [
+          "AssistantHandler",
+          "Authenticate",
+          "Channel",
+          "Clock",
+          "Context",
+          "Conversation",
+          "ConversationRuntime",
+          "Engine",
+          "EngineEvent",
+          "EngineRequest",
+          "HandlerLimits",
+          "HandlerOptions",
+          "ListedKey",
+          "Listing",
+          "LogEntry",
+          "Peer",
+          "Range",
+          "ReadTransaction",
+          "RuntimeLimits",
+          "RuntimeOptions",
+          "Storage",
+          "StorageKey",
+          "WriteTransaction",
+        ],
+        "values": [
+          "apiEngine",
+          "createAssistantHandler",
+          "createConversationRuntime",
+          "demoEngine",
+          "memoryStorage",
+        ],
+      },
+      "assistant-elements/server": {
+        "types": [
+          "AssistantServer",
+          "AttachOptions",
+          "ServerOptions",
+        ],
+        "values": [
+          "anonymousVisitors",
+          "createAssistantServer",
+          "fileStorage",
+          "sqliteStorage",
+        ],
+      },
+      "assistant-elements/testing": {
+        "types": [
+          "StorageUnderTest",
+        ],
+        "values": [
+          "verifyStorage",
+        ],
+      },
+      "assistant-elements/testing/msw": {
+        "types": [
+          "AssistantHandlersOptions",
+        ],
+        "values": [
+          "assistantHandlers",
+        ],
+      },
+      "assistant-elements/transport": {
+        "types": [
+          "ApiOptions",
+          "AssistantApi",
+          "AssistantError",
+          "Backend",
+          "Capabilities",
+          "Connection",
+          "ConversationEvent",
+          "ConversationSummary",
+          "Delivery",
+          "Json",
+          "JsonObject",
+          "Message",
+          "Observer",
+          "Problem",
+          "Receipt",
+          "RetainOptions",
+          "RetainedConversation",
+          "Snapshot",
+          "Source",
+          "Subscription",
+          "Turn",
+          "Usage",
+        ],
+        "values": [
+          "applyEvent",
+          "createAssistantApi",
+          "retainConversation",
+        ],
+      },
+    }
+  `);
+});
+
+it("loads the SQLite driver only when a storage needs it", async () => {
+  const loaded = `process.report.getReport().sharedObjects.some((path) => path.includes("libsql"))`;
+  expect(await afterImporting("assistant-elements/server", loaded)).toBe(false);
+  const file = JSON.stringify(join(scratchFolder(), "assistant.db"));
+  const used = `entry.sqliteStorage({ file: ${file} }) && ${loaded}`;
+  expect(await afterImporting("assistant-elements/server", used)).toBe(true);
+});

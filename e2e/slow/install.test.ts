@@ -1,0 +1,87 @@
+// What a user does first: install the package in an empty folder, and follow the README.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, it } from "vitest";
+import { scratchFolder } from "../test/command.js";
+import { expectDemoAssistant } from "../test/demo-assistant.js";
+import { examplesIn } from "../test/examples.js";
+import { addressOf, freePort, root, run, start, untilAnswering } from "../test/programs.js";
+
+const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const entryPoints = Object.keys(manifest.exports)
+  .filter((path) => !path.endsWith(".json") && !path.endsWith("/msw"))
+  .map((path) => `assistant-elements${path.slice(1)}`);
+
+/** The user's own settings for npm, but none that the `npm run` above this test has added. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_(local_prefix|loglevel))/.test(name),
+  ),
+);
+
+const sources: Record<string, () => Promise<string>> = {
+  async "a tarball"() {
+    const folder = scratchFolder();
+    await run(["npm", "pack", "--pack-destination", folder], { cwd: root, env });
+    return join(folder, readdirSync(folder)[0]!);
+  },
+  "a git URL": async () => `git+${pathToFileURL(root).href}`,
+};
+
+it.each(Object.keys(sources))("installs from %s, and works there", { timeout: 600_000 }, async (source) => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, "package.json"), '{ "private": true, "type": "module" }');
+  await run(["npm", "install", "--no-audit", "--no-fund", await sources[source]!()], { cwd, env });
+
+  const shipped = readdirSync(join(cwd, "node_modules/assistant-elements"), { recursive: true });
+  expect(shipped.filter((path) => /\.test\.|\btest\/|\.tsbuildinfo$/.test(String(path)))).toEqual([]);
+  const imports = entryPoints.map((name) => `import "${name}";`).join("\n");
+  await run([process.execPath, "--input-type=module", "--eval", imports], { cwd });
+
+  await checkCommand(cwd);
+  await checkServerExample(cwd);
+  await checkTypes(cwd);
+});
+
+async function checkCommand(cwd: string): Promise<void> {
+  const command = start([join(cwd, "node_modules/.bin/assistant-elements"), "serve", "--port", "0"], { cwd });
+  await expectDemoAssistant(await addressOf(command));
+  expect(await command.stop()).toBe(0);
+}
+
+async function checkServerExample(cwd: string): Promise<void> {
+  const example = examplesIn("README.md").find(({ name }) => name === "server.mjs");
+  if (!example) throw new Error("The README has no code fence that starts with // server.mjs.");
+  writeFileSync(join(cwd, example.name), example.code);
+  const port = await freePort();
+  const server = start([process.execPath, example.name], { cwd, env: { PORT: String(port) } });
+  const url = `http://127.0.0.1:${port}`;
+  await untilAnswering(server, url);
+  await expectDemoAssistant(url);
+  await server.stop();
+}
+
+/** The example must pass, and mistakes must not: types that fell back to `any` would pass both. */
+async function checkTypes(cwd: string): Promise<void> {
+  const mistakes = `
+    ${entryPoints.map((name, n) => `export * as entry${n} from "${name}";`).join("\n")}
+    import { createConversationRuntime, demoEngine } from "assistant-elements/runtime";
+    import { createAssistantServer, sqliteStorage } from "assistant-elements/server";
+    import { retainConversation } from "assistant-elements/transport";
+    const runtime = createConversationRuntime({ storage: sqliteStorage({ file: "a" }), engines: { demo: demoEngine() } });
+    // @ts-expect-error
+    sqliteStorage({ file: 1 });
+    // @ts-expect-error
+    createAssistantServer({ runtime, authenticate: (request) => request.noSuchField });
+    // @ts-expect-error
+    retainConversation({}).$snapshot.get()?.noSuchField;
+    // @ts-expect-error
+    document.createElement("assistant-markdown").text = 1;
+  `;
+  writeFileSync(join(cwd, "mistakes.ts"), mistakes);
+  const compilerOptions = { strict: true, module: "nodenext", checkJs: true, noEmit: true, types: ["node"] };
+  const files = ["server.mjs", "mistakes.ts"];
+  writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
+  await run([process.execPath, join(root, "node_modules/typescript/bin/tsc")], { cwd });
+}

@@ -1,0 +1,44 @@
+import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { findOnPath, installDebianPackage } from "../../scripts/chromium.js";
+import { scratchFolder } from "../test/command.js";
+import { start, untilAnswering, type Program } from "../test/programs.js";
+
+export function ensureNginx(): string {
+  // Debian puts it in a folder that is only on root's PATH.
+  const find = () => findOnPath("nginx") ?? ["/usr/sbin/nginx"].find(existsSync);
+  if (!find() && process.getuid?.() === 0 && findOnPath("apt-get")) installDebianPackage("nginx");
+  const nginx = find();
+  if (!nginx) throw new Error("These tests need nginx. Install it, or run them as root on Debian.");
+  return nginx;
+}
+
+/** nginx on loopback, with `location` as the whole of its site. */
+export async function startNginx(port: number, location: string): Promise<Program> {
+  const folder = scratchFolder();
+  // Started by root, its workers run as another user.
+  chmodSync(folder, 0o755);
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+  // Beside the paths, this is what Debian's nginx.conf sets that bears on a proxied response.
+  const configuration = `
+    daemon off;
+    pid nginx.pid;
+    events { worker_connections 768; }
+    http {
+      sendfile on;
+      tcp_nopush on;
+      gzip on;
+      access_log off;
+      ${temporary.map((name) => `${name}_temp_path ${name};`).join("\n")}
+      server {
+        listen 127.0.0.1:${port};
+        location / { ${location} }
+      }
+    }`;
+  writeFileSync(join(folder, "nginx.conf"), configuration);
+  const nginx = start([ensureNginx(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
+  onTestFinished(async () => void (await nginx.stop()));
+  await untilAnswering(nginx, `http://127.0.0.1:${port}/`);
+  return nginx;
+}
