@@ -57,10 +57,10 @@ export const codeStyles: CSSResult = css`
 
   /* Only these set a hue, and each takes its lightness from the text around it. */
   pre {
-    --_keyword: oklch(from currentColor calc(0.4 + l * 0.42) 0.15 310);
-    --_string: oklch(from currentColor calc(0.38 + l * 0.45) 0.12 150);
-    --_number: oklch(from currentColor calc(0.42 + l * 0.42) 0.13 50);
-    --_title: oklch(from currentColor calc(0.4 + l * 0.42) 0.13 255);
+    --_keyword: oklch(from currentColor calc(0.45 + l * 0.37) 0.15 310);
+    --_string: oklch(from currentColor calc(0.44 + l * 0.38) 0.12 150);
+    --_number: oklch(from currentColor calc(0.47 + l * 0.36) 0.13 50);
+    --_title: oklch(from currentColor calc(0.45 + l * 0.37) 0.13 255);
     --_removed: oklch(from currentColor calc(0.42 + l * 0.38) 0.16 25);
   }
   .hljs-keyword,

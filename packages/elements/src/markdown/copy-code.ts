@@ -1,3 +1,4 @@
+import { copyText } from "../shared/clipboard.js";
 import type { MarkdownStrings } from "./strings.js";
 
 const FEEDBACK_MS = 2000;
@@ -7,7 +8,7 @@ const timers = new WeakMap<Element, ReturnType<typeof setTimeout>>();
 export async function copyCode(button: Element, strings: MarkdownStrings): Promise<void> {
   const code = button.closest("[part=code-block]")?.querySelector("code")?.textContent ?? "";
   // Pasted into a terminal, a last line break would run the command.
-  const copied = await writeToClipboard(code.replace(/\n$/, ""));
+  const copied = await copyText(code.replace(/\n$/, ""));
   const show = (label: string, done: boolean) => {
     const text = button.lastElementChild?.firstChild;
     if (text) text.nodeValue = label;
@@ -16,21 +17,4 @@ export async function copyCode(button: Element, strings: MarkdownStrings): Promi
   show(copied ? strings.copied : strings.copyFailed, copied);
   clearTimeout(timers.get(button));
   timers.set(button, setTimeout(show, FEEDBACK_MS, strings.copy, false));
-}
-
-async function writeToClipboard(text: string): Promise<boolean> {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    // A page on plain http: has no navigator.clipboard.
-    const supply = (event: ClipboardEvent) => {
-      event.clipboardData?.setData("text/plain", text);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", supply);
-    const copied = document.execCommand("copy");
-    document.removeEventListener("copy", supply);
-    return copied;
-  }
 }

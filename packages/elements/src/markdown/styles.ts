@@ -8,7 +8,7 @@ const textStyles = css`
     display: block;
     min-width: 0;
     color: var(--assistant-text, inherit);
-    --_accent: var(--assistant-accent, oklch(from currentColor calc(0.42 + l * 0.38) 0.16 260));
+    --_accent: var(--assistant-accent, oklch(from currentColor calc(0.47 + l * 0.32) 0.17 264));
     --_muted: var(--assistant-muted, color-mix(in srgb, currentColor 70%, transparent));
     --_border: var(--assistant-border, color-mix(in srgb, currentColor 15%, transparent));
     --_surface: var(--assistant-surface, color-mix(in srgb, currentColor 5%, transparent));

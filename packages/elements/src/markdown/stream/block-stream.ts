@@ -47,7 +47,7 @@ export class BlockStream {
   #settle(): void {
     const { root, definitions, source, lineCount } = this.#parse("");
     this.#inFence = !!openFence(root, lineCount);
-    const moved = advance(root, source);
+    const moved = advance({ root, definitions }, source);
     if (!moved) return;
     this.#bookmark = moved.bookmark;
     this.#lines = source.split("\n").slice(moved.line).join("\n");

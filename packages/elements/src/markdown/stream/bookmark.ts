@@ -1,4 +1,4 @@
-import { isList, spineOf, type Block } from "./blocks.js";
+import { isList, spineOf, type Block, type ParsedBlocks } from "./blocks.js";
 
 /**
  * A place from which parsing can go on without the text before it, even inside a list, quote, table or
@@ -30,7 +30,10 @@ export function graft(root: Block, { preamble, open }: Bookmark): void {
  * Moves the bookmark as far as it can go in a tree parsed from complete lines, and settles the blocks before
  * it. Returns it with the line of `source` where the new tail starts, or nothing if it cannot move.
  */
-export function advance(root: Block, source: string): { bookmark: Bookmark; line: number } | undefined {
+export function advance(
+  { root, definitions }: Omit<ParsedBlocks, "references">,
+  source: string,
+): { bookmark: Bookmark; line: number } | undefined {
   const lines = source.split("\n");
   const spine = spineOf(root);
   const openers = new Map<number, string>();
@@ -42,7 +45,8 @@ export function advance(root: Block, source: string): { bookmark: Bookmark; line
     if (!opening) break;
     // Containers that open on one line share it, and the innermost has the longest version.
     for (const [line, text] of opening) openers.set(line, text);
-    if (startsForGood(last, block.children.at(-2))) {
+    const previous = block.children.at(-2);
+    if (previous && startsForGood(last, previous, definitions, lines)) {
       const bookmark = { preamble: [...openers.values()], open: spine.slice(0, depth + 1) };
       found = { bookmark, line: last.line };
     }
@@ -71,9 +75,10 @@ function openingLines(
   return [[line, `${source.slice(source.lastIndexOf("\n", contentAt - 1) + 1, contentAt)}#`]];
 }
 
-function startsForGood(block: Block, previous: Block | undefined): boolean {
-  if (!previous || previous.end > block.line) return false;
-  // A definition's title may run over several lines, and take back what looked like blocks of their own.
-  const isUnderlined = /^h\d/.test(previous.type) && previous.end - previous.line > 1;
-  return previous.end < block.line || !(isUnderlined || previous.type === "definition");
+/** A definition may run over several lines, and take back what looked like blocks, up to a blank line. */
+function startsForGood(block: Block, previous: Block, definitions: Block[], lines: string[]): boolean {
+  if (previous.end > block.line) return false;
+  const isBracketedHeading = /^h\d/.test(previous.type) && previous.text.startsWith("[");
+  const suspect = isBracketedHeading ? previous : definitions.findLast(({ line }) => line < block.line);
+  return !suspect || lines.slice(suspect.end, block.line).some((line) => /^[\s>]*$/.test(line));
 }

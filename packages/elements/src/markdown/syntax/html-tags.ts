@@ -1,6 +1,6 @@
 import type { MarkdownIt, StateBlock, StateInline } from "markdown-it";
 import type { ContainerFacts } from "./containers.js";
-import { continues, indentOf, INTERRUPTS, lineText, pushLeaf, textStart } from "./lines.js";
+import { continues, indentOf, INTERRUPTS, lineText, pushLeaf, quoteDepth, textStart } from "./lines.js";
 
 const OPEN = /^<details( open(="[a-z]*")?)?>/i;
 const CLOSE = /<\/details>$/i;
@@ -9,7 +9,7 @@ const SUMMARY_END = /<\/summary>/i;
 const BREAK = /<br ?\/?>/iy;
 
 /** The `<details>` being parsed, innermost last, each with the line after its closing tag once that is met. */
-const openDetails = new WeakMap<StateBlock, { end?: number }[]>();
+const openDetails = new WeakMap<StateBlock, { quotes: number; end?: number }[]>();
 const innermost = (state: StateBlock) => openDetails.get(state)?.at(-1);
 
 /** The only HTML that means anything: `<br>`, and `<details>` with its `<summary>`. */
@@ -31,7 +31,7 @@ function details(state: StateBlock, line: number, endLine: number, silent: boole
   token.meta = { contentAt: textStart(state, line) + tag[0].length } satisfies ContainerFacts;
   const stack = openDetails.get(state) ?? [];
   openDetails.set(state, stack);
-  stack.push({});
+  stack.push({ quotes: quoteDepth(state, line) });
   readContent(state, text.slice(tag[0].length).trim(), line, endLine);
   if (!innermost(state)?.end) state.md.block.tokenize(state, state.line, endLine);
   state.line = stack.pop()?.end ?? state.line;
@@ -44,6 +44,7 @@ function detailsLine(state: StateBlock, line: number, endLine: number, silent: b
   if (!innermost(state) || indentOf(state, line) > 3) return false;
   const text = lineText(state, line);
   if (!SUMMARY.test(text) && !CLOSE.test(text)) return false;
+  if (quoteDepth(state, line) !== innermost(state)?.quotes) return false;
   if (silent) return true;
   readContent(state, text, line, endLine);
   leaveClosedDetails(state, line, endLine);

@@ -14,6 +14,10 @@ export function indentOf(state: StateBlock, line: number): number {
   return (state.sCount[line] ?? 0) - state.blkIndent;
 }
 
+export function quoteDepth(state: StateBlock, line: number): number {
+  return state.src.slice((state.eMarks[line - 1] ?? -1) + 1, state.bMarks[line]).split(">").length - 1;
+}
+
 /** Whether a block that ends at a blank line may take this line too. */
 export function continues(state: StateBlock, line: number, endLine: number): boolean {
   return line < endLine && !state.isEmpty(line) && indentOf(state, line) >= 0;

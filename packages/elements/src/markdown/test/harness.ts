@@ -1,5 +1,6 @@
 import "../markdown.js";
 import type { AssistantMarkdown } from "../markdown.js";
+import { plainHtml } from "./plain-html.js";
 
 afterEach(() => document.querySelectorAll("body > :not(script)").forEach((element) => element.remove()));
 
@@ -58,34 +59,6 @@ export function exactly(node: Node): string {
   if (!(node instanceof Element)) return JSON.stringify(node.textContent);
   const attributes = [...node.attributes].map(({ name, value }) => ` ${name}=${value}`).sort();
   return `<${node.localName}${attributes.join("")}>${[...node.childNodes].map(exactly).join("")}</>`;
-}
-
-const MEANINGFUL = ["href", "src", "alt", "title", "start", "align", "checked"];
-const BLOCK_EDGE =
-  /\s*(<\/?(?:p|h\d|ul|ol|li|blockquote|hr|br|table|thead|tbody|tr|th|td|details|summary)\b[^>]*>)\s*/g;
-
-/** The HTML inside a node, without our frames and controls or the white space between blocks. */
-export function plainHtml(parent: Node): string {
-  return childrenHtml(parent).replace(BLOCK_EDGE, "$1").trim();
-}
-
-function childrenHtml(parent: Node): string {
-  return [...parent.childNodes].map(nodeHtml).join("");
-}
-
-function nodeHtml(node: Node): string {
-  if (!(node instanceof Element)) return node.textContent!.replaceAll("<", "&lt;");
-  if (node.matches("[part=code-header]")) return "";
-  if (node.matches("div")) return childrenHtml(node).trim();
-  if (node.matches("pre"))
-    return `<pre ${node.firstElementChild!.className}>${JSON.stringify(node.textContent)}</pre>`;
-  const attributes = MEANINGFUL.filter((name) => node.hasAttribute(name));
-  const open = [node.localName, ...attributes.map((name) => `${name}="${node.getAttribute(name)}"`)].join(
-    " ",
-  );
-  return node.matches("br, hr, img, input")
-    ? `<${open}>`
-    : `<${open}>${childrenHtml(node)}</${node.localName}>`;
 }
 
 export async function htmlOf(text: string, properties?: Partial<AssistantMarkdown>): Promise<string> {
