@@ -6,12 +6,12 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   publicDir: false,
-  // markdown-it's table of entities loads only when a text needs it.
+  // These dependencies of markdown-it are together as large as it is.
   resolve: {
     alias: [
       {
-        find: /^entities$/,
-        replacement: `${import.meta.dirname}/packages/elements/src/markdown/syntax/entities.ts`,
+        find: /^(entities|linkify-it|uc\.micro)$/,
+        replacement: `${import.meta.dirname}/packages/elements/src/markdown/syntax/stand-ins.ts`,
       },
     ],
   },

@@ -3,6 +3,17 @@ import { chromeLauncher } from "@web/test-runner-chrome";
 import { emulateMediaPlugin, sendKeysPlugin, sendMousePlugin } from "@web/test-runner-commands/plugins";
 import { chromiumArgs, ensureChromium } from "./scripts/chromium.js";
 
+/** Dependencies that come only as CommonJS, and require nothing. */
+const COMMON_JS = ["/highlight.js/lib/core.js", "/ipaddr.js"];
+
+const commonJsPlugin = {
+  name: "common-js",
+  transform: ({ path, body }) =>
+    COMMON_JS.some((ending) => path.endsWith(ending))
+      ? `const module = { exports: {} };${body}\nexport default module.exports;`
+      : undefined,
+};
+
 export default {
   files: "packages/elements/src/**/*.test.ts",
   nodeResolve: { browser: true, exportConditions: ["browser", "production"] },
@@ -13,14 +24,7 @@ export default {
   ],
   plugins: [
     esbuildPlugin({ ts: true, target: "es2022", tsconfig: "tsconfig.base.json" }),
-    // highlight.js's core is CommonJS only.
-    {
-      name: "highlight-core",
-      transform: ({ path, body }) =>
-        path.endsWith("/highlight.js/lib/core.js")
-          ? `const module = {};\n${body}\nexport default module.exports;`
-          : undefined,
-    },
+    commonJsPlugin,
     sendKeysPlugin(),
     sendMousePlugin(),
     emulateMediaPlugin(),
