@@ -153,3 +153,19 @@ test.each(["SIGINT", "SIGTERM"] as const)(
     expect([turn.status, textOf(turn, "assistant")]).toEqual(["complete", "Half and half."]);
   },
 );
+
+test("stops although the model hangs and a socket is open, and keeps the answer so far", async () => {
+  const model = await modelServer(stream([chat.text("Half")], "hang"));
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, "hasty.json"), JSON.stringify({ limits: { drainMs: 0 } }));
+  const server = await startWithModel("compatible", model.url, ["--config", "hasty.json"], cwd);
+  await once(new WebSocket(`${server.url}/assistant/events`, "assistant.v1"), "open");
+  const visitor = await visit(server.url);
+  await visitor.send("Hello");
+  await visitor.turn((turn) => textOf(turn, "assistant") === "Half");
+  expect(await server.stop("SIGTERM")).toMatchObject({ code: 0, stderr: "" });
+
+  await startServer(["--port", server.port], { cwd });
+  const turn = await visitor.turn(() => true);
+  expect([turn.status, textOf(turn, "assistant")]).toEqual(["interrupted", "Half"]);
+});

@@ -13,7 +13,7 @@ export function demoEngine(): Engine {
 async function* run({ history, clock, signal }: EngineRequest): AsyncGenerator<EngineEvent> {
   const input = history.at(-1)?.messages[0]?.text ?? "";
   await pause(clock, FIRST_WORD_MS, signal);
-  for (const { role, text } of scriptFor(input, history.length)) {
+  for (const { role, text } of scriptFor(input)) {
     for (const [word] of text.matchAll(/\S+\s*/g)) {
       if (signal.aborted) return;
       yield { type: "text", role, text: word };

@@ -6,13 +6,15 @@ export interface Passage {
 const LABEL = "**Demo engine.** No model is connected, so this answer is prepared.";
 const QUOTED_CHARACTERS = 120;
 
-const tour = `Everything around it is real. Try this while an answer streams:
+const tour = `Only the model is missing: the rest is real. Try this while an answer streams:
 
 - **Reload the page.** The answer goes on from where it was.
 - **Send another message.** It waits its turn.
 - **Press Stop.** The text so far is kept.
 
-Ask for *code*, a *table* or a *long* answer to see more. For real answers, start the server with \`--model\`.`;
+Ask for *code*, a *table* or a *long* answer to see more.
+
+For real answers, start the server with \`--model\`.`;
 
 const code = `Two lines put this conversation in any page:
 
@@ -74,9 +76,9 @@ const topics: [RegExp, string][] = [
   [/\b(long|story|explain)/i, long],
 ];
 
-export function scriptFor(input: string, turnNumber: number): Passage[] {
+export function scriptFor(input: string): Passage[] {
   const body = topics.find(([pattern]) => pattern.test(input))?.[1] ?? tour;
-  const heard = `Message ${turnNumber} of this conversation was:\n\n> ${quote(input)}`;
+  const heard = `You wrote:\n\n> ${quote(input)}`;
   const answer: Passage = { role: "assistant", text: `${LABEL} ${heard}\n\n${body}` };
   if (!/\b(think|reason)/i.test(input)) return [answer];
   const text = "A model that reasons shows its work here, apart from the answer. The demo only pretends to.";
