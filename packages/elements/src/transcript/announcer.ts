@@ -21,6 +21,8 @@ export class Announcer {
 
   /** The turn that has ended since the last call, if one has. */
   takeEnded(snapshot: Snapshot | null | undefined): Turn | undefined {
+    // Access is lost, or another conversation is coming.
+    if (!snapshot) this.hush();
     const before = this.#heard;
     const ended = snapshot?.conversationLog.findLast(isSettled);
     this.#heard = snapshot ? (ended?.turnId ?? null) : undefined;

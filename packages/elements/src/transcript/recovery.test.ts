@@ -46,7 +46,8 @@ describe("a message on its way", () => {
     const stage = await openStage([]);
     stage.connection({ state: "offline", problem: { code: "offline", detail: "No network." } });
     void stage.conversation.send({ text: "Hello" });
-    expect(textOf(await part(stage.element, "delivery"))).to.equal("Waiting for a connection Edit Discard");
+    const note = await part(stage.element, "delivery");
+    expect(all(note, "p, button").map(textOf)).to.deep.equal(["Waiting for a connection", "Edit", "Discard"]);
   });
 
   it("is sent once by Retry after it failed", async () => {

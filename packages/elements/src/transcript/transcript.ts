@@ -165,7 +165,6 @@ export class AssistantTranscript extends ConversationPart {
     this.#list.clear();
     this.#scroller.follow();
     this.#announcer.takeEnded(null);
-    this.#announcer.hush();
     this.#askedBefore = null;
     this.opened = new Set();
   }
