@@ -7,7 +7,11 @@ const config: StorybookConfig = {
   staticDirs: [{ from: "../../node_modules/msw/lib/mockServiceWorker.js", to: "/mockServiceWorker.js" }],
   core: { disableTelemetry: true, disableWhatsNewNotifications: true },
   // The stories use the elements' source, which lies outside this folder.
-  viteFinal: (vite) => ({ ...vite, server: { ...vite.server, fs: { allow: [".."] } } }),
+  viteFinal: (vite) => ({
+    ...vite,
+    server: { ...vite.server, fs: { allow: [".."] } },
+    build: { ...vite.build, chunkSizeWarningLimit: Infinity },
+  }),
 };
 
 export default config;

@@ -11,7 +11,7 @@ export const Empty: StoryObj = scene({ act: ({ root }) => part(root, "welcome") 
 export const Loading: StoryObj = scene({
   loads: false,
   prepare: (server) => (server.intercept = () => new Promise(() => {})),
-  act: ({ root }) => part(root, "composer"),
+  act: ({ root }) => part(root, "loading"),
 });
 
 export const Answered: StoryObj = scene({

@@ -26,7 +26,9 @@ describe("the composer's keys", () => {
     await until(() => !input.readOnly);
     element.focus();
     await sendKeys({ type: "one" });
-    await sendKeys({ press: "Shift+Enter" });
+    await sendKeys({ down: "Shift" });
+    await sendKeys({ press: "Enter" });
+    await sendKeys({ up: "Shift" });
     await sendKeys({ type: "two" });
     await sendKeys({ press: "Enter" });
     expect((await server.engine.next()).prompt).to.equal("one\ntwo");

@@ -13,7 +13,7 @@ export function renderLength(draft: string, strings: Strings): TemplateResult {
   const count = draft.length;
   const excess = isTooLong(draft) && fill(strings.tooLong, { count: format(count - MAX_TEXT_LENGTH) });
   const near = !excess && count >= NEAR_LIMIT;
-  return html`<div id="length" part="length">
+  return html`<div id="length" class=${near || excess ? "shown" : ""} part="length">
     ${near ? fill(strings.length, { count: format(count), limit: format(MAX_TEXT_LENGTH) }) : ""}
     <span role="status">${excess || ""}</span>
   </div>`;

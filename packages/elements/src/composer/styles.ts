@@ -38,7 +38,8 @@ const box = css`
   /* The unseen sizer holds the same text, so the box grows with no measuring. */
   .sizer,
   textarea {
-    padding: 6px 4px 6px 10px;
+    padding-block: 6px;
+    padding-inline: 10px 4px;
     font: inherit;
     /* iOS zooms in on a smaller text box. */
     font-size: max(16px, 1em);
@@ -113,8 +114,11 @@ const box = css`
     color: var(--_muted);
     font-size: 0.8125em;
     font-variant-numeric: tabular-nums;
-    line-height: 2;
+    line-height: 1.4;
     text-align: end;
+  }
+  #length.shown {
+    padding-top: 6px;
   }
   #length span {
     color: var(--_danger);

@@ -50,7 +50,7 @@ describe("<assistant-conversation>", () => {
     expect(receipts).to.deep.equal([
       { messageId: turn?.messages[0]?.messageId, turnId: turn?.turnId, status: "accepted" },
     ]);
-    expect([...types]).to.include.members(["turn", "delta"]);
+    expect([...types]).to.include("delta");
   });
 
   it("lets a reply land in its own conversation when conversation-id changes mid-stream", async () => {

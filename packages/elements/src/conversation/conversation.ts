@@ -13,7 +13,7 @@ import type { TranscriptStrings } from "../transcript/strings.js";
 import "../transcript/transcript.js";
 import type { AssistantTranscript } from "../transcript/transcript.js";
 import { ConversationHolder } from "./holder.js";
-import { noticesOf, renderNotice, watchStatus } from "./status.js";
+import { renderStatus, watchStatus } from "./status.js";
 import { styles } from "./styles.js";
 
 /** Every word that the elements show, in one table. */
@@ -32,6 +32,7 @@ const wordsOf = (value: string | null): string[] | undefined => value?.split(/\s
  * @slot footer - Below the composer.
  * @csspart frame - The box around everything.
  * @csspart welcome - The default content of the `empty` slot.
+ * @csspart loading - The spinner before the conversation has loaded.
  * @csspart status - A notice; also `status-offline`, `-refused`, `-unsaved` or `-problem`.
  * @csspart status-action - A notice's button.
  * @fires assistant-accepted - The server has stored a message that was sent through this element.
@@ -70,15 +71,17 @@ export class AssistantConversation extends ConversationHolder {
     const strings = { ...defaultStrings, ...this.strings };
     // Not a slot's fallback content, which white space alone would hide, and which works on unseen.
     const ownLayout = this.querySelector(OWN_LAYOUT) !== null;
-    return html`<div class="frame" part="frame" @assistant-focus-composer=${this.#passFocusOn}>
-      <slot name="header"></slot>
-      ${ownLayout ? nothing : this.#transcript(strings)}
-      <div class="status" role="status" aria-atomic="false">
-        ${conversation && noticesOf(conversation, strings).map(renderNotice)}
+    return html`<div class="size">
+      <div class="frame" part="frame" @assistant-focus-composer=${this.#passFocusOn}>
+        <slot name="header"></slot>
+        ${ownLayout ? nothing : this.#transcript(strings)}
+        <div class="status" role="status" aria-atomic="false">
+          ${conversation && renderStatus(conversation, strings)}
+        </div>
+        ${ownLayout ? nothing : this.#composer()}
+        <slot ?hidden=${!ownLayout} @slotchange=${() => this.requestUpdate()}></slot>
+        <slot name="footer"></slot>
       </div>
-      ${ownLayout ? nothing : this.#composer()}
-      <slot ?hidden=${!ownLayout} @slotchange=${() => this.requestUpdate()}></slot>
-      <slot name="footer"></slot>
     </div>`;
   }
 

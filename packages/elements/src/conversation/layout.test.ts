@@ -23,12 +23,15 @@ describe("the conversation's size", () => {
 
   it("is usable when the page gives it no height", async () => {
     expect(await heightIn("")).to.equal(Math.min(640, innerHeight));
+    expect(await heightIn("", "display: block")).to.equal(Math.min(640, innerHeight));
   });
 
   it("is what its parent or its own style gives it", async () => {
     expect(await heightIn("height: 300px")).to.equal(300);
     expect(await heightIn("height: 900px")).to.equal(900);
     expect(await heightIn("", "height: 250px")).to.equal(250);
+    expect(await heightIn("", "max-height: 250px")).to.equal(250);
+    expect(await heightIn("", "display: block; height: 250px")).to.equal(250);
     expect(await heightIn("display: grid; grid-template-rows: 350px")).to.equal(350);
     expect(await heightIn("display: flex; flex-direction: column; height: 700px", "flex: 1")).to.equal(700);
   });

@@ -36,10 +36,28 @@ describe("the status area", () => {
     const server = await serve();
     server.intercept = () => Response.error();
     const { element } = await mountChat(server);
-    expect(textOf(await part(element, "status-offline"))).to.contain("Reconnecting");
+    expect(textOf(await part(element, "status-offline"))).to.contain(server.endpoint);
     server.intercept = undefined;
     await part(element, "welcome");
     await until(() => parts(element, "status").length === 0);
+  });
+
+  it("shows a spinner until the conversation has loaded", async () => {
+    const server = await serve();
+    let letGo = (): void => {};
+    const held = new Promise<void>((resolve) => (letGo = resolve));
+    server.intercept = (_, pass) => held.then(pass);
+    const { element } = await mountChat(server);
+    await part(element, "loading");
+    letGo();
+    await part(element, "welcome");
+    expect(parts(element, "loading")).to.have.length(0);
+  });
+
+  it("only says that it is reconnecting when a working connection is lost", async () => {
+    const { element, server } = await openChat();
+    server.disconnect();
+    await until(() => parts(element, "status-offline").map(textOf).join() === "Reconnecting… Try again");
   });
 
   it("shows why an action failed, until that is dismissed", async () => {

@@ -26,7 +26,13 @@ export function watchStatus(host: ReactiveElement & { conversation?: RetainedCon
 }
 
 /** What stands in a conversation's way, each with its cause and a way on. */
-export function noticesOf(conversation: RetainedConversation, strings: Strings): Notice[] {
+export function renderStatus(conversation: RetainedConversation, strings: Strings): TemplateResult[] {
+  const notices = noticesOf(conversation, strings);
+  if (notices.length > 0 || conversation.$snapshot.get()) return notices.map(renderNotice);
+  return [html`<div class="loading" part="loading" role="progressbar" aria-label=${strings.loading}></div>`];
+}
+
+function noticesOf(conversation: RetainedConversation, strings: Strings): Notice[] {
   const connection = conversation.$connection.get();
   const snapshot = conversation.$snapshot.get();
   const problem = conversation.$problem.get();
@@ -35,7 +41,8 @@ export function noticesOf(conversation: RetainedConversation, strings: Strings):
     notices.push({
       kind: connection.state,
       title: strings[connection.state],
-      problem: connection.problem,
+      // Once it has loaded, the endpoint is known to be right, and its address helps nobody.
+      problem: snapshot && connection.problem.code === "network_error" ? null : connection.problem,
       label: strings.tryAgain,
       action: () => conversation.reconnect(),
     });
@@ -60,14 +67,18 @@ export function noticesOf(conversation: RetainedConversation, strings: Strings):
   return notices;
 }
 
-export function renderNotice({ kind, title, problem, label, action }: Notice): TemplateResult {
+function renderNotice({ kind, title, problem, label, action }: Notice): TemplateResult {
   function onClick({ target }: Event): void {
     action();
     if (target) emit(target, "assistant-focus-composer");
   }
   return html`<div class="notice ${kind}" part="status status-${kind}">
-    ${icon(alertIcon)}
-    <p>${title ? html`<strong>${title}</strong>` : nothing} <span dir="auto">${problem?.detail}</span></p>
+    <p>
+      ${icon(alertIcon)}
+      <span
+        >${title ? html`<strong>${title}</strong>` : nothing} <span dir="auto">${problem?.detail}</span></span
+      >
+    </p>
     <button class="button" part="status-action" @click=${onClick}>${label}</button>
   </div>`;
 }

@@ -2,18 +2,28 @@ import { css, type CSSResultGroup } from "lit";
 import { baseStyles, buttonStyles } from "../shared/theme.js";
 
 const frame = css`
-  /* It fills a parent that has a height, and else takes this size, whatever it holds. */
+  /* It fills a parent that has a height, and else takes the intrinsic size, whatever it holds. */
   :host {
+    display: flex;
+    flex-direction: column;
     height: 100%;
     min-width: 0;
     min-height: 0;
+  }
+  .size {
+    position: relative;
+    flex: auto;
+    height: 100%;
+    min-height: 0;
+    border-radius: inherit;
     contain: size;
     contain-intrinsic-size: 420px min(640px, 100dvh);
   }
   .frame {
+    position: absolute;
+    inset: 0;
     display: flex;
     flex-direction: column;
-    height: 100%;
     border-radius: inherit;
     background: var(--_background);
     container-type: size;
@@ -23,13 +33,17 @@ const frame = css`
     flex: 1;
     min-height: 0;
   }
+  slot[name="empty"] {
+    display: block;
+    padding-inline: var(--_gutter);
+    text-align: center;
+  }
   .welcome {
     margin: 0;
     font-size: 1.625em;
     font-weight: 500;
     letter-spacing: -0.015em;
     line-height: 1.25;
-    text-align: center;
   }
 `;
 
@@ -60,11 +74,14 @@ const status = css`
     --_tone: var(--_muted);
   }
   .notice .icon {
+    margin-top: 0.06em;
     color: var(--_tone);
     font-size: 1.15em;
   }
   .notice p {
+    display: flex;
     flex: 1;
+    gap: 10px;
     margin: 0;
     overflow-wrap: anywhere;
   }
@@ -76,7 +93,41 @@ const status = css`
     color: var(--_muted);
   }
   .button {
+    margin-inline-start: auto;
     background: var(--_background);
+  }
+  @container (width < 480px) {
+    .notice {
+      flex-wrap: wrap;
+      row-gap: 6px;
+    }
+    .notice p {
+      flex: auto;
+    }
+  }
+  /* Late, so that a quick load shows nothing. */
+  .loading {
+    position: absolute;
+    top: calc(50% - 48px);
+    left: calc(50% - 12px);
+    width: 24px;
+    height: 24px;
+    border: 2px solid var(--_border);
+    border-top-color: var(--_muted);
+    border-radius: 50%;
+    animation:
+      appear 0.3s 0.6s backwards,
+      spin 0.9s linear infinite;
+  }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+  @keyframes spin {
+    to {
+      rotate: 1turn;
+    }
   }
 `;
 

@@ -15,6 +15,8 @@ export interface Strings {
   resume: string;
   editQueued: string;
   withdrawQueued: string;
+  /** The accessible name of the spinner. */
+  loading: string;
   offline: string;
   refused: string;
   unsaved: string;
@@ -36,6 +38,7 @@ export const defaultStrings: Readonly<Strings> = {
   resume: "Resume",
   editQueued: "Edit",
   withdrawQueued: "Withdraw",
+  loading: "Loading the conversation",
   offline: "Reconnecting…",
   refused: "The assistant could not connect",
   unsaved: "The conversation could not be saved",
