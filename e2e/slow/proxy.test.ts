@@ -51,6 +51,7 @@ async function behindProxy({ lines = "", host = "127.0.0.1", publicUrl = false }
   return {
     page,
     wire,
+    proxyLog: () => nginx.output(),
     async restartProxy() {
       await nginx.stop();
       nginx = await startProxy();
@@ -94,14 +95,16 @@ it("shows the mend in a plain-HTTP page whose origin the proxy hides", async () 
   await expect(page.locator('[part~="status"]').innerText()).resolves.toContain("--allow-origin");
 });
 
-it("keeps idle connections up past nginx's timeout, and reconnects when nginx restarts", async () => {
+it("never idles into nginx's timeout, and reconnects when nginx restarts", async () => {
   const sites = [await behindProxy({}), await behindProxy({ lines: UPGRADE + HOST })];
   for (const site of sites) await site.converse("before");
-  const connections = () => sites.map(({ wire: { sockets, streams } }) => ({ sockets, streams }));
-  const opened = connections();
   await pause(IDLE_MS);
-  for (const site of sites) await site.converse("idle");
-  expect(connections()).toEqual(opened);
+  for (const site of sites) {
+    await site.converse("idle");
+    expect(site.proxyLog()).not.toContain("timed out");
+  }
+  // A stream is renewed each minute, to be authenticated again. A socket is not.
+  expect(sites[1]?.wire).toMatchObject({ sockets: 1, streams: 0 });
 
   for (const site of sites) {
     await site.restartProxy();
