@@ -1,11 +1,10 @@
 // Writes a sample of each stored format through the built runtime. frozen.test.ts opens them.
 // Run it once for each new format, and never replace a sample of a format that has been released.
-import { existsSync, rmSync } from "node:fs";
+import { createAssistantHandler, createConversationRuntime } from "assistant-elements/runtime";
+import { anonymousVisitors, fileStorage, sqliteStorage } from "assistant-elements/server";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { createConversationRuntime } from "../dist/server-kit/src/runtime/create-runtime.js";
-import { fileStorage } from "../dist/server-kit/src/storage/file.js";
-import { sqliteStorage } from "../dist/server-kit/src/storage/sqlite.js";
 import { root } from "./setup.js";
 
 const folder = join(root, "packages/server-kit/src/storage/test/frozen", process.argv[2] ?? "");
@@ -27,7 +26,7 @@ const engine = {
   },
 };
 
-async function fill(storage) {
+async function fill(kind, storage) {
   const runtime = createConversationRuntime({ storage, engines: { scripted: engine } });
   const open = (id, context = { actor: "ada" }) => runtime.open({ id, context });
   const ask = async (conversation, message) => conversation.wait(await conversation.send(message));
@@ -42,6 +41,10 @@ async function fill(storage) {
   await ask(deleted, { messageId: "m1", text: "Forget this" });
   await deleted.delete();
 
+  const handler = createAssistantHandler({ runtime, authenticate: anonymousVisitors() });
+  const visitor = await handler.fetch(new Request("http://localhost/assistant/visitors", { method: "POST" }));
+  writeFileSync(join(folder, kind, "visitor.json"), await visitor.text());
+
   const crashed = await open("crashed");
   await crashed.send({ messageId: "m1", text: "Hang" });
   await crashed.send({ messageId: "m2", text: "Queued" });
@@ -50,8 +53,8 @@ async function fill(storage) {
   await storage.close();
 }
 
-await fill(sqliteStorage({ file: join(folder, "sqlite/data/assistant.db") }));
-await fill(fileStorage({ directory: join(folder, "file/data") }));
+await fill("sqlite", sqliteStorage({ file: join(folder, "sqlite/data/assistant.db") }));
+await fill("file", fileStorage({ directory: join(folder, "file/data") }));
 for (const suffix of ["lock", "shm", "wal"]) rmSync(join(folder, `sqlite/data/assistant.db-${suffix}`));
 rmSync(join(folder, "file/data/assistant.lock"));
 process.exit(0);

@@ -1,8 +1,10 @@
 // What an earlier version stored must open in this one. Never change a sample to make these pass.
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { Engine, EngineRequest } from "../engines/contract.js";
+import { createAssistantHandler } from "../handler/create-handler.js";
+import { anonymousVisitors } from "../handler/visitors.js";
 import { createConversationRuntime } from "../runtime/create-runtime.js";
 import type { Context } from "../runtime/environment.js";
 import { onDisk, temporaryFolder } from "./test/folders.js";
@@ -68,6 +70,19 @@ describe.each(samples)("the sample %s in %s storage", (name, kind) => {
       undefined,
       undefined,
     ]);
+  });
+
+  it("still knows the visitor whose token it signed", async () => {
+    const { token } = JSON.parse(readFileSync(join(frozen, name, kind, "visitor.json"), "utf8"));
+    const handler = createAssistantHandler({
+      runtime: openCopy().runtime,
+      authenticate: anonymousVisitors(),
+    });
+    const headers = { authorization: `Bearer ${token}` };
+    const response = await handler.fetch(
+      new Request("http://localhost/assistant/conversations", { headers }),
+    );
+    expect(response.status).toBe(200);
   });
 
   it("recovers the turn that a crash cut off, and keeps its queue", async () => {
