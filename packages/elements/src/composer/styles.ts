@@ -101,9 +101,9 @@ const box = css`
   .action .icon {
     stroke-width: 2.2;
   }
-  [part="stop"] {
-    background: var(--_text);
-    color: var(--_background);
+  [part="stop"]:has(+ :not([hidden])) {
+    background: var(--_hover);
+    color: var(--_text);
   }
   [part="stop"] .icon {
     fill: currentColor;
@@ -128,7 +128,8 @@ const box = css`
 const queue = css`
   .queue {
     margin-inline: 20px;
-    padding: 4px 6px 4px 14px;
+    padding-block: 6px 4px;
+    padding-inline: 14px 6px;
     border: 1px solid var(--_border);
     border-bottom: 0;
     border-radius: var(--_radius) var(--_radius) 0 0;

@@ -81,6 +81,23 @@ describe("<assistant-conversation>", () => {
     expect(element.conversation === undefined).to.equal(true);
   });
 
+  it("moves text typed before it had a conversation-id into that conversation, and into no other", async () => {
+    const chat = await mountChat(await serve(), { conversationId: "", draftWhileLoading: true });
+    await chat.write("Early");
+    expect(chat.element.conversation === undefined).to.equal(true);
+    chat.element.conversationId = "made";
+    await chat.send(" words");
+    expect((await chat.server.engine.next()).prompt).to.equal("Early words");
+
+    for (const scope of [{ actorKey: "bob" }, { workspace: "other" }]) {
+      chat.element.conversationId = "";
+      await chat.element.updateComplete;
+      await chat.write("Private");
+      Object.assign(chat.element, { conversationId: "next", ...scope });
+      expect(chat.element.conversation?.$draft.get()).to.equal("");
+    }
+  });
+
   it("shares one draft and transcript between two elements of one conversation", async () => {
     const first = await openChat();
     const second = await mountChat(first.server);

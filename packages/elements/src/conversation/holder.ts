@@ -1,13 +1,13 @@
 import { ContextProvider } from "@lit/context";
 import { LitElement } from "lit";
 import { property } from "lit/decorators.js";
-import { retainConversation } from "../../../transport/src/index.js";
 import type { Backend } from "../../../transport/src/store/backend.js";
 import type { RetainedConversation, RetainOptions } from "../../../transport/src/store/retained.js";
 import { conversationContext } from "../shared/context.js";
 import { PROVIDER_CONNECTED } from "../shared/conversation-link.js";
 import { emit } from "../shared/emit.js";
 import { defaults } from "./default-endpoint.js";
+import { isSameTarget, passesDraftOn, retainTarget, type Target } from "./target.js";
 
 /** An HTML boolean attribute cannot turn off what is on by default, so "false" does. */
 const onUnlessFalse = (value: string | null): boolean => value !== "false";
@@ -36,7 +36,7 @@ export class ConversationHolder extends LitElement {
   @property({ attribute: false }) data: RetainOptions["data"];
 
   readonly #provider = new ContextProvider(this, { context: conversationContext });
-  #options: RetainOptions | undefined;
+  #target: Target | undefined;
   #leaving: ReturnType<typeof setTimeout> | undefined;
 
   // A framework may pass new functions at every render. These stay the same, so nothing reconnects.
@@ -51,7 +51,7 @@ export class ConversationHolder extends LitElement {
   /** The conversation that the properties name at this moment; undefined while the element waits. */
   get conversation(): RetainedConversation | undefined {
     this.#reconcile();
-    return this.#provider.value;
+    return this.#target?.waiting ? undefined : this.#provider.value;
   }
 
   override connectedCallback(): void {
@@ -72,12 +72,13 @@ export class ConversationHolder extends LitElement {
     });
   }
 
-  #wanted(): RetainOptions | undefined {
-    const present = this.isConnected || (this.#options && this.#leaving !== undefined);
-    const lacksToken = this.auth === "token" && !this.getToken && !this.backend;
-    if (!present || lacksToken || this.conversationId === "" || this.actorKey === "") return undefined;
+  #wanted(): Target | undefined {
+    const present = this.isConnected || (this.#target && this.#leaving !== undefined);
+    const waiting = this.conversationId === "" || (this.auth === "token" && !this.getToken && !this.backend);
+    if (!present || this.actorKey === "" || (waiting && !this.draftWhileLoading)) return undefined;
     // A removed attribute leaves null.
     return {
+      waiting,
       endpoint: this.backend ? undefined : this.endpoint || defaults.endpoint,
       backend: this.backend ?? undefined,
       conversationId: this.conversationId ?? undefined,
@@ -95,18 +96,16 @@ export class ConversationHolder extends LitElement {
   }
 
   #reconcile(): void {
-    const [before, wanted] = [this.#options, this.#wanted()];
-    if (sameOptions(before, wanted)) return;
-    this.#options = wanted;
+    const [before, wanted] = [this.#target, this.#wanted()];
+    if (isSameTarget(before, wanted)) return;
+    this.#target = wanted;
     const previous = this.#provider.value;
     const actorChanged = before?.actorKey !== (this.actorKey ?? undefined);
     // One actor's connection must be gone before the next one's opens. Otherwise it is kept, and shared.
     if (actorChanged) previous?.release({ forget: true });
-    this.#provider.setValue(wanted && retainConversation(wanted));
+    const next = wanted && retainTarget(wanted);
+    if (previous && passesDraftOn(before, wanted)) next?.appendDraft(previous.$draft.get());
+    this.#provider.setValue(next);
     if (!actorChanged) previous?.release();
   }
-}
-
-function sameOptions(a: RetainOptions | undefined, b: RetainOptions | undefined): boolean {
-  return a && b ? (Object.keys(a) as (keyof RetainOptions)[]).every((name) => a[name] === b[name]) : a === b;
 }
