@@ -2,7 +2,7 @@
 import type { StoryObj } from "@storybook/web-components-vite";
 import { html, type TemplateResult } from "lit";
 import { until } from "../../packages/elements/src/test/dom.js";
-import type { Run } from "../../packages/elements/src/test/scripted-engine.js";
+import type { Run } from "../../packages/server-kit/src/test/scripted-engine.js";
 import { serve, type TestServer } from "../../packages/elements/src/test/server.js";
 import type { RetainedConversation } from "../../packages/transport/src/index.js";
 

@@ -1,4 +1,4 @@
-import type { Engine, EngineEvent, EngineRequest } from "../../../server-kit/src/engines/contract.js";
+import type { Engine, EngineEvent, EngineRequest } from "../engines/contract.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 
 /** One call of the model, which says only what the test tells it to. */
