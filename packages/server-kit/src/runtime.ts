@@ -12,4 +12,12 @@ export type { Conversation } from "./runtime/conversation.js";
 export type { Clock, Context, LogEntry } from "./runtime/environment.js";
 export type { RuntimeLimits } from "./runtime/limits.js";
 export type { RuntimeOptions } from "./runtime/settings.js";
-export type { ReadTransaction, Storage, StorageKey, WriteTransaction } from "./storage/contract.js";
+export type {
+  ListedKey,
+  Listing,
+  Range,
+  ReadTransaction,
+  Storage,
+  StorageKey,
+  WriteTransaction,
+} from "./storage/contract.js";

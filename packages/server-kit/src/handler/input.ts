@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { isPlainObject, parseJson } from "../../../transport/src/protocol/json.js";
 import { MAX_BODY_BYTES } from "../../../transport/src/protocol/limits.js";
 import type { Placement } from "../../../transport/src/protocol/operations.js";
+import { isAssistantError } from "../../../transport/src/protocol/problem.js";
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import { parseRequest } from "../runtime/parse.js";
 import { refusal } from "../runtime/refusal.js";
@@ -21,13 +22,17 @@ export function readQuery(url: URL): { placement: Placement; fields: Record<stri
 }
 
 export async function readBody(request: Request): Promise<Record<string, unknown>> {
-  const bytes = await readBytes(request);
-  if (bytes.size === 0) return {};
+  requireSmall(Number(request.headers.get("content-length")));
+  const text = await readText(request).catch((error: unknown) => {
+    if (isAssistantError(error)) throw error;
+    throw refusal("invalid_request", "The body broke off, or is not UTF-8. Send all of it, as UTF-8.");
+  });
+  if (text === "") return {};
   // A form on another site cannot send this type.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) {
     throw refusal("unsupported_media_type", "The body must be JSON. Send Content-Type: application/json.");
   }
-  const body = parseJson(decode(await bytes.arrayBuffer()));
+  const body = parseJson(text);
   if (isPlainObject(body)) return body;
   throw refusal(
     "invalid_request",
@@ -35,30 +40,19 @@ export async function readBody(request: Request): Promise<Record<string, unknown
   );
 }
 
-async function readBytes({ body, headers }: Request): Promise<Blob> {
-  requireSmall(Number(headers.get("content-length")));
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
+/** Stops reading at the limit, whatever length the request declared. */
+async function readText({ body }: Request): Promise<string> {
   const reader = body?.getReader();
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let text = "";
   let size = 0;
-  while (reader) {
-    const { done, value } = await reader.read().catch(() => {
-      throw refusal("invalid_request", "The body broke off before its end. Send the request again.");
-    });
-    if (done) break;
-    requireSmall((size += value.length));
-    chunks.push(value);
+  for (let bytes; (bytes = (await reader?.read())?.value as Uint8Array | undefined);) {
+    requireSmall((size += bytes.length));
+    text += decoder.decode(bytes, { stream: true });
   }
-  return new Blob(chunks);
+  return text + decoder.decode();
 }
 
 function requireSmall(size: number): void {
   if (size > MAX_BODY_BYTES) throw refusal("body_too_large", "The body is over 1 MB. Send less at a time.");
-}
-
-function decode(bytes: ArrayBuffer): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw refusal("invalid_request", "The body is not valid UTF-8. Encode it as UTF-8.");
-  }
 }

@@ -1,6 +1,6 @@
 import type { Turn, Usage } from "../../../transport/src/protocol/conversation.js";
 import type { Json } from "../../../transport/src/protocol/json.js";
-import { messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
+import { isAssistantError, messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
 import type { EngineEvent, PastTurn } from "../engines/contract.js";
 import { readBranch } from "./branch.js";
 import type { Draft } from "./draft.js";
@@ -57,6 +57,10 @@ export class RunningTurn {
       (ending) => this.end(ending),
       (error) => {
         if (this.ending) return;
+        // The history could not be read, which is in the log already.
+        if (isAssistantError(error) && error.code === "storage_unavailable") {
+          return this.end(failure(error.code, error.problem.detail));
+        }
         const conversationId = this.#live.key.id;
         log({ level: "error", code: "engine_failed", message: messageOf(error), conversationId, error });
         this.end(

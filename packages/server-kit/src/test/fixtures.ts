@@ -56,4 +56,5 @@ export function breakableStorage(inner: Storage = memoryStorage()) {
   return storage;
 }
 
-export const textsOf = ({ conversationLog }) => conversationLog.flatMap(({ messages }) => messages.map(({ text }) => text));
+export const textsOf = ({ conversationLog }) =>
+  conversationLog.flatMap(({ messages }) => messages.map(({ text }) => text));

@@ -12,6 +12,7 @@ import { connectionLost } from "./wire.js";
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
+const IDENTITY_MS = 2.5 * HEARTBEAT_MS;
 const LATE_HEARTBEAT_MS = 1.25 * HEARTBEAT_MS;
 
 export function follow(session: Session, conversationId: string, observer: Observer): Subscription {
@@ -26,10 +27,12 @@ export function follow(session: Session, conversationId: string, observer: Obser
   let attempt = 0;
   let failures = 0;
   let heardAt: number | undefined;
+  let identifiedAt = 0;
   let closed = false;
 
   async function start(): Promise<void> {
     const mine = halt();
+    identifiedAt = page.now();
     try {
       const identity = await session.identify();
       if (mine !== attempt) return;
@@ -67,7 +70,14 @@ export function follow(session: Session, conversationId: string, observer: Obser
     failures = 0;
     heardAt = page.now();
     expectHeartbeat();
+    if (heardAt - identifiedAt >= IDENTITY_MS) confirmActor();
     if (state !== "live") report({ state: "live" });
+  }
+
+  /** A socket keeps the cookie that opened it, so only a new request shows that the page has another. */
+  function confirmActor(): void {
+    identifiedAt = page.now();
+    session.identify().catch(() => {});
   }
 
   function expectHeartbeat(): void {
@@ -118,16 +128,18 @@ export function follow(session: Session, conversationId: string, observer: Obser
   function onActorChange(next: string | null): void {
     // Nothing of an actor has been shown yet, so the attempt under way will do.
     if (!actorKey || next === actorKey) return;
-    void start();
-    report({ state: "connecting" });
+    // First of all, so that no message of the actor before is left to go out as the new one.
     setActor(next);
+    report({ state: "connecting" });
+    if (!closed) void start();
   }
 
   function reconnect(): void {
     if (closed) return;
     // A socket that slept can be dead without saying so.
     if (state === "live" && page.now() - (heardAt ?? 0) > LATE_HEARTBEAT_MS) membership?.drop(connectionLost);
-    if (state !== "live") void start();
+    if (state === "live") confirmActor();
+    else void start();
   }
 
   const stopListening = page.onNetwork((change) => {

@@ -1,7 +1,7 @@
 // Keeps the draft and the outbox in step with the browser's storage, for one actor at a time.
 import { batch } from "nanostores";
 import type { Outbox } from "./outbox.js";
-import type { Outgoing } from "./outgoing.js";
+import { isFinal, type Outgoing } from "./outgoing.js";
 import type { Shelf } from "./shelf.js";
 import { appendDraft, type State } from "./state.js";
 
@@ -40,9 +40,8 @@ export function keepOn(shelf: Shelf, state: State, outbox: Outbox): () => void {
     draft: (text) => $draft.set((storedDraft = text)),
     message(outgoing) {
       const own = outbox.find(outgoing.message.messageId);
-      const settles = outgoing.status.state === "accepted" || outgoing.status.state === "gone";
       // Only the tab that has the application's work can see a message through it.
-      if (outgoing.unprepared || (!settles && own?.status.state === "accepted")) return;
+      if (outgoing.unprepared || (!isFinal(outgoing) && own?.status.state === "accepted")) return;
       outbox.put({ ...outgoing, left: outgoing.left || own?.left }, "otherTab");
     },
   });

@@ -1,7 +1,7 @@
 // Holds the messages that the snapshot does not show yet, and records every change in their status.
 import { batch } from "nanostores";
 import type { Snapshot } from "../protocol/conversation.js";
-import { isUnderWay, type Outgoing, type Status } from "./outgoing.js";
+import { isFinal, isUnderWay, type Outgoing, type Status } from "./outgoing.js";
 import { clearDraft, type State } from "./state.js";
 
 /** Hears each change to one message. Null means that it was withdrawn or wiped. */
@@ -33,7 +33,8 @@ export class Outbox {
     const stays = !turnId && state !== "gone";
     const index = this.all.findIndex(({ message }) => message.messageId === messageId);
     const newlyAccepted = state === "accepted" && this.all[index]?.status.state !== state;
-    if (!source || next !== outgoing) shelf?.save(next);
+    // Storing another tab's last word again would echo between the two for ever.
+    if (!source || (turnId && !isFinal(outgoing))) shelf?.save(next);
     batch(() => {
       $outgoing.set(this.all.toSpliced(index < 0 ? Infinity : index, 1, ...(stays ? [next] : [])));
       if (newlyAccepted && next.inDraft) clearDraft(this.#state, next.inDraft);
@@ -79,7 +80,7 @@ export class Outbox {
 
   #tell(messageId: string, outgoing: Outgoing | null): void {
     const watchers = this.#watchers.get(messageId) ?? [];
-    if (!outgoing || outgoing.status.state === "accepted") this.#watchers.delete(messageId);
+    if (!outgoing || isFinal(outgoing)) this.#watchers.delete(messageId);
     for (const watcher of watchers) watcher(outgoing);
   }
 }

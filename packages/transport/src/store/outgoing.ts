@@ -50,6 +50,10 @@ export function isUnderWay({ status: { state } }: Outgoing): boolean {
   return state === "preparing" || state === "held" || state === "sending";
 }
 
+export function isFinal({ status: { state } }: Outgoing): boolean {
+  return state === "accepted" || state === "gone";
+}
+
 export function toDelivery({ message, status }: Outgoing, offline: boolean): Delivery {
   if (status.state === "accepted" || status.state === "failed") return { ...message, ...status };
   if (status.state === "uncertain") return { ...message, state: "uncertain" };

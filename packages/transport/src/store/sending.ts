@@ -1,6 +1,6 @@
 // What a person does with a message: send it, send it again, and take it back.
 import { batch } from "nanostores";
-import { messageOf } from "../protocol/problem.js";
+import { AssistantError, messageOf } from "../protocol/problem.js";
 import type { Courier } from "./courier.js";
 import type { Outbox } from "./outbox.js";
 import { isUnderWay, problemOf, type Outgoing } from "./outgoing.js";
@@ -33,6 +33,10 @@ export class Sending {
     if (typeof text !== "string" || text.trim() === "") return null;
     // A draft that stays until it is accepted can be submitted twice, and is still one message.
     const earlier = outbox.find(messageId) ?? outbox.all.find((other) => isInDraft(other, text));
+    if (earlier && earlier.message.text !== text && !isInDraft(earlier, text)) {
+      const detail = "This messageId names a different message. Send this one under a new id.";
+      throw new AssistantError({ code: "message_conflict", detail });
+    }
     if (earlier) return this.retry(earlier.message.messageId);
     if (reader.queueWhileSending === false && outbox.all.some(isUnderWay)) return null;
 

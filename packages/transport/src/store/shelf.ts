@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import { STORAGE_PREFIX, store, type Page } from "../client/page.js";
 import { parseJson } from "../protocol/json.js";
-import { outgoingSchema, type Outgoing } from "./outgoing.js";
+import { isFinal, outgoingSchema, type Outgoing } from "./outgoing.js";
 
 /** From the widest part to the narrowest, which is their order in a key. */
 export interface ShelfAddress {
@@ -82,14 +82,8 @@ function shelfAt(page: Page, prefix: string, keys: (prefix: string) => string[])
       messages: keys(prefix + MESSAGE).flatMap((key) => parse(read(key))),
     }),
     saveDraft: (text) => write(DRAFT, text, text === ""),
-    save(outgoing) {
-      const { state } = outgoing.status;
-      write(
-        MESSAGE + outgoing.message.messageId,
-        JSON.stringify(outgoing),
-        state === "accepted" || state === "gone",
-      );
-    },
+    save: (outgoing) =>
+      write(MESSAGE + outgoing.message.messageId, JSON.stringify(outgoing), isFinal(outgoing)),
     listen: (listener) =>
       page.onStorage((key, value) => {
         if (key === prefix + DRAFT) listener.draft(value);

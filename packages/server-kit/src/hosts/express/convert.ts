@@ -14,7 +14,9 @@ export function isConvertible(req: IncomingMessage): boolean {
 }
 
 export function headersOf(req: IncomingMessage): Headers {
-  return new Headers(Object.entries(req.headers).map(([name, value]) => [name, String(value)]));
+  return new Headers(
+    Object.entries(req.headers).map(([name, value]): [string, string] => [name, String(value)]),
+  );
 }
 
 export function toRequest(req: express.Request): Request {

@@ -1,0 +1,54 @@
+import { createChance } from "./chance.js";
+import { createTime } from "./time.js";
+
+export const ACTORS = ["ada", "bo"];
+export const CONVERSATIONS = ["first", "second"];
+export const ENDPOINT = "http://assistant.test/assistant";
+
+export type World = ReturnType<typeof createWorld>;
+
+/** What the simulation knows of a message, from outside the product. */
+export interface Written {
+  messageId: string;
+  actor: string;
+  conversationId: string;
+  generation: number;
+  acknowledged?: boolean;
+  /** "asked" may or may not have worked, since its answer can be lost. */
+  withdrawal?: "asked" | "confirmed";
+  /** Its browser changed actor while it was unsettled, which erases it. */
+  orphaned?: boolean;
+  modelCalls: number;
+}
+
+export function createWorld(seed: number) {
+  const chance = createChance(seed);
+  const counts: Record<string, number> = {};
+  const rates = new Map<string, number>();
+  let ids = 0;
+  const world = {
+    chance,
+    counts,
+    time: createTime(),
+    written: new Map<string, Written>(),
+    violations: [] as string[],
+    stormy: true,
+    createId: () => `id${++ids}`,
+    count: (name: string) => void (counts[name] = (counts[name] ?? 0) + 1),
+    /** Each run has its own weather: a fault is absent, usual or frequent. */
+    fault(name: string, probability: number) {
+      if (!rates.has(name)) rates.set(name, chance.pick([0, 1, 1, 3]));
+      const happens = world.stormy && chance.of(probability * rates.get(name)!);
+      if (happens) world.count(name);
+      return happens;
+    },
+    require(holds: unknown, violation: () => string) {
+      if (!holds) world.violations.push(violation());
+    },
+  };
+  return world;
+}
+
+/** Every text starts with its actor's name, so that one in the wrong place gives itself away. */
+export const textOf = (actor: string, messageId: string) => `${actor} wrote ${messageId}`;
+export const answerTo = (text: string) => `${text}, and the answer goes on for a little while.`;
