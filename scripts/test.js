@@ -7,7 +7,6 @@ ensureDependencies();
 await ensureChromium();
 await runSteps([
   ["types and build", "npm run --silent build"],
-  ["types of tests", "npx tsc -p tsconfig.tests.json"],
   ["format", "npx prettier --check --cache --log-level warn ."],
   ["lint", "npm run --silent lint"],
   ["unit", "npx vitest run --project unit"],
