@@ -54,8 +54,12 @@ export const codeStyles: CSSResult = css`
   .line {
     display: block;
   }
+  .lines {
+    width: max-content;
+    min-width: 100%;
+  }
 
-  /* Only these set a hue, and each takes its lightness from the text around it. */
+  /* Each colour takes its lightness from the text around it. */
   pre {
     --_keyword: oklch(from currentColor calc(0.45 + l * 0.37) 0.15 310);
     --_string: oklch(from currentColor calc(0.44 + l * 0.38) 0.12 150);

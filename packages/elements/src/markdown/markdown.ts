@@ -42,7 +42,7 @@ export class AssistantMarkdown extends ReactiveElement {
   readonly #mounted: Mounted[] = [];
   #memo = new Memo();
   #strings = markdownStrings;
-  #referencesVersion = 0;
+  #referencesVersion: number | undefined;
   #entityTable = entityTable.value;
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** Settles when the next slice of a very long text is shown. */
@@ -93,10 +93,9 @@ export class AssistantMarkdown extends ReactiveElement {
     const isAllRead = this.#reader.read(text);
     const { stream } = this.#reader;
     const root = stream.read(this.streaming || !isAllRead);
-    if (isAllRead && this.#referencesVersion !== stream.referencesVersion) {
-      this.#referencesVersion = stream.referencesVersion;
-      this.#memo.reconsider();
-    }
+    // Links are resolved again once, after the last slice.
+    if (isAllRead && this.#referencesVersion !== stream.referencesVersion) this.#memo.reconsider();
+    this.#referencesVersion = isAllRead ? stream.referencesVersion : undefined;
     const context = this.#context();
     patch(this.renderRoot, this.#mounted, [
       h("div", { part: "markdown" }, contentViews(root, context)),

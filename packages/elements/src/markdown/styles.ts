@@ -32,6 +32,13 @@ const textStyles = css`
     outline-offset: 2px;
   }
 
+  /* Without this, each frame's painting visits every box of a long text. */
+  .group,
+  .lines,
+  .long > tbody {
+    contain: layout paint;
+  }
+
   /* Only top margins, so a block never moves when another follows it. */
   :where(p, ul, ol, blockquote, details, slot, [part="code-block"], [part="table"]) {
     margin: 0.85em 0 0;

@@ -98,8 +98,9 @@ function blockOf(token: Token, parent: Block): Block {
 
 function codeBlock(token: Token, line: number, end: number): Block {
   const block = createBlock(token.type === "fence" ? "fence" : "pre", line, end);
+  const first = token.type === "fence" ? line + 1 : line;
   const lines = token.content.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  block.children = lines.map((text, index) => createBlock("line", line + index + 1, line + index + 2, text));
+  block.children = lines.map((text, index) => createBlock("line", first + index, first + index + 1, text));
   block.info = parser.utils.unescapeAll(token.info).trim().split(/\s/, 1)[0] ?? "";
   return block;
 }

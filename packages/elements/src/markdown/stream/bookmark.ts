@@ -68,11 +68,13 @@ function openingLines(
   const asWritten = (line: number): [number, string] => [line, lines[line] ?? ""];
   if (block.type === "root") return [];
   if (block.type === "table") return [asWritten(block.line), asWritten(block.line + 1)];
+  if (block.type === "pre") return [asWritten(block.line)];
   // With a pipe in it, the opening line could become the header of a table.
   if (block.type === "fence") return lines[block.line]?.includes("|") ? undefined : [asWritten(block.line)];
-  const { contentAt, line } = isList(block) ? last : block;
-  if (contentAt === undefined) return undefined;
-  return [[line, `${source.slice(source.lastIndexOf("\n", contentAt - 1) + 1, contentAt)}#`]];
+  const { type, line, contentAt, startsWithCode } = isList(block) ? last : block;
+  if (contentAt === undefined) return type === "li" ? [[line, `${lines[line]?.trimEnd()} #`]] : undefined;
+  const markers = source.slice(source.lastIndexOf("\n", contentAt - 1) + 1, contentAt);
+  return [[line, startsWithCode ? `${markers.trimEnd()} #` : `${markers}#`]];
 }
 
 /** A definition may run over several lines, and take back what looked like blocks, up to a blank line. */

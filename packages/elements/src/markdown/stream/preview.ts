@@ -2,8 +2,9 @@ import { spineOf, type Block } from "./blocks.js";
 
 /** Nothing yet but markers: of a list, quote, heading, rule, fence, formula, table or task. */
 const ONLY_MARKERS = /^(?:[\s>*+_=#`~$|:-]|\d{1,9}[.)])*(?:\d{1,9}|\\\[?|\[[ x]?\]?\s*)?$/i;
-/** A fence's opening line, a definition, or a tag of `<details>` that is not complete. */
-const SILENT_LINE = /^(?:[\s>*+-]|\d{1,9}[.)])*(?:```[^`]*$|~~~|\[[^\]]+\]:|<details[^>]*$)/i;
+/** A fence's opening line, a definition, or a tag that is not complete. */
+const SILENT_LINE =
+  /^(?:[\s>*+-]|\d{1,9}[.)])*(?:```[^`]*$|~~~|\[[^\]]+\]:|(?:<details[^>]*>\s*)?<(?:\/?[a-z]*|details[^>]*)$)/i;
 const PARTIAL_FENCE = /^[\s>]*(?:`*|~*)$/;
 const TABLE_HEADER = /(?:^|\n)\s*\|[^\n]*$/;
 
@@ -28,6 +29,9 @@ export function markGrowing(root: Block, lineCount: number, lastLine: string): v
   const fence = openFence(root, lineCount);
   if (fence) {
     fence.growing = true;
+  } else if (leaf.type === "details") {
+    // Its summary may be next.
+    spine.at(-2)?.children.pop();
   } else if (leaf.end === lineCount && leaf.type === "td") {
     const cell = spine.at(-2)?.children.findLast(({ text }) => text);
     if (cell && lastLine && !/\|\s*$/.test(lastLine)) cell.growing = true;

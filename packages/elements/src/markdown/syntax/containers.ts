@@ -3,8 +3,10 @@ import { indentOf, textStart } from "./lines.js";
 
 /** What the stream needs to know of a container, beyond markdown-it's tokens. */
 export type ContainerFacts = {
-  /** Where its content starts in the source. Absent if its first line cannot be used to open it again. */
+  /** Where its content starts in the source. Absent for an item whose first line is empty. */
   contentAt?: number;
+  /** The item starts with indented code, so the spaces after its marker are not its own. */
+  startsWithCode?: boolean;
   /** A blank line lies between two of its blocks. */
   spread?: boolean;
   endsBlank?: boolean;
@@ -20,7 +22,8 @@ export function containers(md: MarkdownIt): void {
       facts.contentAt = state.bMarks[line];
       opener.meta = facts;
     } else if (opener?.type === "list_item_open") {
-      if (!state.isEmpty(line) && indentOf(state, line) === 0) facts.contentAt = textStart(state, line);
+      if (!state.isEmpty(line)) facts.contentAt = textStart(state, line);
+      facts.startsWithCode = indentOf(state, line) > 0;
       opener.meta = facts;
     }
     tokenize(state, line, endLine);

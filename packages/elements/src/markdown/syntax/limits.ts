@@ -5,11 +5,22 @@ import { lineText, pushLeaf } from "./lines.js";
 export const MAX_DEPTH = 32;
 /** A longer paragraph, heading or cell stays plain text. */
 export const MAX_INLINE_LENGTH = 50_000;
+/** A longer paragraph is split, so that its first part can settle. */
+const MAX_PARAGRAPH_LINES = 500;
 
 /** Keeps the work, and the DOM, in proportion to the text. */
 export function limits(md: MarkdownIt): void {
   md.block.ruler.before("table", "too_deep", tooDeep);
   md.block.ruler.before("lheading", "sparse_row", sparseRow, { alt: ["blockquote"] });
+  md.block.ruler.before("lheading", "too_long", tooLong, { alt: ["paragraph", "blockquote"] });
+}
+
+function tooLong(state: StateBlock, line: number, _endLine: number, silent: boolean): boolean {
+  const first = line - MAX_PARAGRAPH_LINES;
+  if (!silent || first < state.line) return false;
+  if (state.parentType === "paragraph") return true;
+  // A quote alone looks at the lines that go on without its marker, and gives each a negative indent.
+  return state.sCount[first] === -1 && state.sCount.slice(first, line).every((indent) => indent === -1);
 }
 
 // markdown-it's own limit would drop the rest of the text.

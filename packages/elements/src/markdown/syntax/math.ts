@@ -2,7 +2,7 @@ import type { MarkdownIt, StateBlock, StateInline } from "markdown-it";
 import { continues, indentOf, INTERRUPTS, lineText, pushLeaf } from "./lines.js";
 
 /** A longer formula stays text. */
-export const MAX_MATH_LENGTH = 4000;
+const MAX_MATH_LENGTH = 4000;
 
 // A single dollar is left out: it is far more often a price.
 const CLOSERS: Record<string, string | undefined> = { $$: "$$", "\\(": "\\)", "\\[": "\\]" };
@@ -38,11 +38,11 @@ function inlineMath(state: StateInline, silent: boolean): boolean {
   const { src, pos } = state;
   const closer = mathCloser(src, pos);
   if (!closer) return false;
-  const reach = src.slice(pos + 2, Math.min(state.posMax, pos + 4 + MAX_MATH_LENGTH));
-  const tex = reach.slice(0, Math.max(0, reach.indexOf(closer)));
+  const end = find(state, closer, pos + 2) + 2;
+  if (end > state.posMax || end - pos > MAX_MATH_LENGTH) return false;
+  const tex = src.slice(pos + 2, end - 2);
   if (!tex.trim()) return false;
 
-  const end = pos + tex.length + 4;
   const standsAlone = (src[pos - 1] ?? "\n") === "\n" && (src[end] ?? "\n") === "\n";
   // Brackets are also escaped to keep them from being a link, as in \[1\].
   if (closer === "\\]" && !LOOKS_LIKE_TEX.test(tex) && !(standsAlone && /^\s/.test(tex))) return false;
@@ -53,4 +53,18 @@ function inlineMath(state: StateInline, silent: boolean): boolean {
   }
   state.pos = end;
   return true;
+}
+
+/** The last search for each closer, so that a run of openers does not repeat it. */
+const searches = new WeakMap<StateInline, Record<string, { from: number; at: number }>>();
+
+function find(state: StateInline, closer: string, from: number): number {
+  const known = searches.get(state) ?? {};
+  searches.set(state, known);
+  let search = known[closer];
+  if (!search || from < search.from || from > search.at) {
+    const at = state.src.indexOf(closer, from);
+    search = known[closer] = { from, at: at < 0 ? Infinity : at };
+  }
+  return search.at;
 }

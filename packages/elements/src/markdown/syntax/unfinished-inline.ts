@@ -8,7 +8,7 @@ const MATH_PATIENCE = 1000;
 const LABEL = /^!?\[(?:[^[\]]|\[[^[\]]*\]?)*\]?$/;
 const LINK = /!?\[((?:[^[\]]|\[[^[\]]*\])*)\]\(\s*(?:[^\s()]|\([^\s()]*\)?)*(?:\s+(?:["'][^\n]*)?)?$/y;
 const TAG = /<(?:\/?[a-z]{0,8}|br ?\/?|[a-z]+:[^\s<>]*|[\w.+-]+@[\w.-]*)$/iy;
-const MARKER_AT_END = /(?:[*_~]{1,6}|(?<!\\)\\|(?<!\$)\$|(?<!\S)!|&#?\w{0,31})$/;
+const MARKER_AT_END = /[*_~\\$]{0,8}(?:(?<![^\s*_~])!|&#?\w{0,31})?$/;
 
 /**
  * Rules for the one text that is still growing, which `env.growing` holds. They show it as it will most

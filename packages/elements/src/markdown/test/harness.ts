@@ -1,3 +1,4 @@
+import { all } from "../../test/dom.js";
 import "../markdown.js";
 import type { AssistantMarkdown } from "../markdown.js";
 import { plainHtml } from "./plain-html.js";
@@ -39,20 +40,8 @@ export async function stream(chunks: Iterable<string>): Promise<AssistantMarkdow
 }
 
 export const content = (element: AssistantMarkdown): HTMLElement => all(element, "[part=markdown]")[0]!;
-export const all = (element: Element, selector: string): HTMLElement[] => [
-  ...element.shadowRoot!.querySelectorAll<HTMLElement>(selector),
-];
 export const texts = (element: Element, selector: string): string[] =>
   all(element, selector).map((node) => node.textContent);
-
-export async function until<Value>(condition: () => Value): Promise<NonNullable<Value>> {
-  for (const deadline = Date.now() + 15_000; Date.now() < deadline;) {
-    const value = condition();
-    if (value) return value;
-    await new Promise((resolve) => setTimeout(resolve, 5));
-  }
-  throw new Error(`Never came true: ${condition}`);
-}
 
 /** Every element, attribute and text node, with attributes in a fixed order. */
 export function exactly(node: Node): string {
