@@ -15,7 +15,7 @@ export function exchangesOf(history: PastTurn[]): Exchange[] {
   const start = history.reduce((depth, turn) => readMemo(turn.memo).startAt ?? depth, 0);
   return history.flatMap((turn, depth) => {
     if (depth < start || readMemo(turn.memo).leftOut) return [];
-    const input = textOf(turn, ["user", "system"]);
+    const input = textOf(turn, ["user", "system"]) + dataOf(turn);
     return [{ depth, input, answer: textOf(turn, ["commentary", "assistant"]), turn }];
   });
 }
@@ -70,6 +70,12 @@ function answerOf({ answer, turn }: Exchange, signer: string | null): LanguageMo
 function textOf({ messages }: PastTurn, roles: Message["role"][]): string {
   const chosen = messages.filter(({ role, text }) => roles.includes(role) && /\S/.test(text));
   return wellFormed(chosen.map(({ text }) => text).join("\n\n"));
+}
+
+/** It goes with the message, and never into the system prompt: a browser may have chosen it. */
+function dataOf({ messages: [input] }: PastTurn): string {
+  if (!input?.data) return "";
+  return `\n\n<application_data>${JSON.stringify(input.data).replaceAll("<", "\\u003c")}</application_data>`;
 }
 
 /** Providers refuse JSON that holds half of a surrogate pair. */
