@@ -124,6 +124,18 @@ describe("<assistant-conversation>", () => {
     expect(kept()).not.to.contain("Ada's secret");
   });
 
+  it("erases the draft, and shows nothing, when the page signs out by emptying actor-key", async () => {
+    const chat = await openChat({ actorKey: "ada" });
+    await chat.send("Hi");
+    await chat.shows("Hi");
+    await chat.write("Left behind");
+    expect(JSON.stringify(localStorage)).to.contain("Left behind");
+    chat.element.setAttribute("actor-key", "");
+    await chat.shows();
+    expect(chat.input.value).to.equal("");
+    expect(JSON.stringify(localStorage)).not.to.contain("Left behind");
+  });
+
   it('asks nothing of the server with auth="token" until it has getToken, and then always uses the newest', async () => {
     const server = await serve({
       handler: {
