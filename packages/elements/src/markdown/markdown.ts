@@ -6,6 +6,7 @@ import { emit } from "../shared/emit.js";
 import { copyCode } from "./copy-code.js";
 import { Drawings, type FenceRenderer } from "./drawings.js";
 import { loadListeners } from "./lazy.js";
+import { keepingSelection, watchSelection } from "./selection.js";
 import { Reader } from "./stream/reader.js";
 import { markdownStrings, type MarkdownStrings } from "./strings.js";
 import { styles } from "./styles.js";
@@ -50,6 +51,7 @@ export class AssistantMarkdown extends ReactiveElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    watchSelection();
     loadListeners.add(this.#reconsider);
     this.#drawings.follow();
     if (this.hasUpdated) this.#reconsider();
@@ -97,10 +99,11 @@ export class AssistantMarkdown extends ReactiveElement {
     if (isAllRead && this.#referencesVersion !== stream.referencesVersion) this.#memo.reconsider();
     this.#referencesVersion = isAllRead ? stream.referencesVersion : undefined;
     const context = this.#context();
-    patch(this.renderRoot, this.#mounted, [
+    const views = [
       h("div", { part: "markdown" }, contentViews(root, context)),
       ...sourcesViews(this.sources ?? [], context),
-    ]);
+    ];
+    keepingSelection(this.renderRoot as ShadowRoot, () => patch(this.renderRoot, this.#mounted, views));
     this.#drawings.sweep();
     if (!isAllRead) this.#nextSlice ??= this.#showNextSlice();
   }

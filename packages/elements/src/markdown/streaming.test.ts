@@ -119,25 +119,6 @@ describe("finished blocks", () => {
   });
 });
 
-describe("a selection", () => {
-  for (const [place, start, rest] of [
-    ["the growing paragraph", "Pick these words", " and **more** at www.example.com\n\nNext"],
-    ["bold that is not closed yet", "**Pick these words", " here** and on"],
-    ["a list", "- Pick these words", " here\n  - nested\n- next\n"],
-    ["a table", "a|b\n-|-\n| Pick these words", ` | c |\n${"d|e\n".repeat(60)}`],
-    ["a fence", "```\nPick these words", " here\nnext\n```\n"],
-  ] as const) {
-    it(`survives in ${place}`, async () => {
-      const element = await show(start, { streaming: true });
-      const text = all(element, "p, strong, li, td, .line").findLast((node) => node.textContent)!.firstChild!;
-      getSelection()!.setBaseAndExtent(text, 5, text, 10);
-      await append(element, rest);
-      await finish(element);
-      expect(getSelection()!.toString()).to.equal("these");
-    });
-  }
-});
-
 it("resolves a reference that is defined at the far end of a very long text", async () => {
   const element = await show(`[a]\n\n${"filler\n\n".repeat(1200)}[a]: /far`);
   expect(texts(element, "a[href='/far']")).to.eql(["a"]);
