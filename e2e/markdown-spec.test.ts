@@ -11,9 +11,12 @@ const FOLDER = join(import.meta.dirname, "../../shared/markdown");
 
 /** Beside those with raw HTML, the examples that we render otherwise on purpose. docs/markdown.md says why. */
 const SUITES = [
-  { file: "commonmark.json", passing: 574, differing: [600, 601, 603, 604, 610, 613, 614] },
-  { file: "gfm-extensions.json", passing: 23, differing: [] },
+  { file: "commonmark.json", passing: 574, withRawHtml: 74, differing: [600, 601, 603, 604, 610, 613, 614] },
+  { file: "gfm-extensions.json", passing: 23, withRawHtml: 1, differing: [] },
 ];
+
+/** The tags that markdown itself makes. `plainHtml` escapes each `<` that is text. */
+const OUR_TAGS = /<\/?(p|h\d|[uo]l|li|blockquote|pre|code|em|strong|del|a|[bh]r)\b/g;
 
 const withHtml = new MarkdownIt("commonmark");
 const hasRawHtml = ({ markdown }: Example): boolean =>
@@ -66,5 +69,8 @@ it.for(SUITES)("renders the examples of $file, whole and a character at a time",
   const differing = applying.filter(({ whole, expected }) => whole !== expected);
   expect(differing.map(({ example }) => example)).toEqual(suite.differing);
   expect(applying.length - differing.length).toBe(suite.passing);
+  const raw = outcomes.filter(hasRawHtml);
+  expect(raw).toHaveLength(suite.withRawHtml);
+  expect(raw.filter(({ whole }) => whole.replace(OUR_TAGS, "").includes("<"))).toEqual([]);
   expect(site.errors).toEqual([]);
 });
