@@ -29,7 +29,11 @@ export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
       refuseFor(visitors(networkOf(address)), "Too many new visitors have come from your network."),
     removal: ({ actor }) => refuseFor(removals(actor), "You are removing things too quickly."),
     gate: (context, messageKey) => ({
-      message: () => refuseFor(messages(context.actor, messageKey), "You are sending messages too quickly."),
+      message: (generation) =>
+        refuseFor(
+          messages(context.actor, `${generation}:${messageKey}`),
+          "You are sending messages too quickly.",
+        ),
       work() {
         if (!isVisitor(context)) return () => {};
         if (visitorTurns >= limits.visitorTurns) refuseFor(BUSY_RETRY_SECONDS, "The assistant is busy.");

@@ -50,6 +50,14 @@ it("takes 30 messages a minute from an actor, and never counts a repeated id", a
   expect((await send(ada, "another")).status).toBe(202);
 });
 
+it("counts an id again once its conversation was deleted, since it starts another turn", async () => {
+  const { send, ask } = start({ messagesPerMinute: 1 });
+  const ada = { user: "ada" };
+  expect((await send(ada, "c")).status).toBe(202);
+  await ask("DELETE", "/conversations/c", ada);
+  expect((await send(ada, "c")).status).toBe(429);
+});
+
 it("caps visitors' turns at once, but not those of people who sign in", async () => {
   const { send, visitor, engine } = start({ visitorTurns: 2 });
   const [one, two, three] = [await visitor(), await visitor(), await visitor()];

@@ -15,7 +15,8 @@ const TITLE_LENGTH = 60;
 
 /** Lets a handler refuse new work, by throwing. A repeated message never reaches it. */
 export interface Gate {
-  message(): void;
+  /** After a delete, which raises `generation`, an old id is a new message. */
+  message(generation: number): void;
   /** Asked before a resting conversation is set working. It returns what to call when that is over. */
   work(): () => void;
 }
@@ -42,7 +43,7 @@ export async function admit(live: LiveConversation, input: SendInput, caller: Ca
   const record = newRecord(live, input, context);
   const { turnId } = record.turn;
   await commitWork(live, caller, async (draft) => {
-    caller.gate?.message();
+    caller.gate?.message(draft.head.generation);
     await put(draft.tx, "receipts", input.messageId, { turnId });
     draft.head.title ??= titleOf(input.text);
     await (startsAtOnce
