@@ -73,6 +73,15 @@ describe("a failed message", () => {
     );
   });
 
+  it("can be taken back by a person who may only read", async () => {
+    const site = await startSite({ runtimeOptions: { authorize: ({ operation }) => operation === "read" } });
+    const reader = retain(site);
+    const failed = await reader.send({ text: "Hello" });
+    expect(failed).toMatchObject({ state: "failed", problem: { code: "forbidden" } });
+    expect(await reader.edit(failed.messageId)).toBe(true);
+    expect([reader.$draft.get(), reader.$deliveries.get()]).toEqual(["Hello", []]);
+  });
+
   it("stays when its withdrawal cannot be confirmed", async () => {
     const { reader, line } = await start();
     line.next.push(refuse);

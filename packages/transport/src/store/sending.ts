@@ -118,6 +118,9 @@ export class Sending {
     } catch (error) {
       const { code } = problemOf(error);
       if (code === "message_started") await this.#courier.check(messageId);
+      // Someone who may neither send nor withdraw could otherwise never be rid of the message.
+      const status = this.#outbox.find(messageId)?.status;
+      if (code === "forbidden" && status?.state === "failed" && status.problem.code === code) return;
       // In these two cases the server would refuse the copy anyway.
       if (code !== "conversation_deleted" && code !== "invalid_request") throw error;
     }
