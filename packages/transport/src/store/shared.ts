@@ -74,6 +74,9 @@ export class SharedConversation {
 
   /** Erases what the page's actor has written and not sent. */
   forget(): void {
+    // An Edit that is still under way must not bring its text back.
+    this.state.era++;
+    this.state.$olderPage.set({ state: "idle" });
     this.#outbox.clear();
     this.state.$draft.set("");
     this.#shelves?.erase("actor");

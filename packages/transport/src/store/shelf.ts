@@ -87,7 +87,10 @@ function shelfAt(page: Page, prefix: string, keys: (prefix: string) => string[])
     listen: (listener) =>
       page.onStorage((key, value) => {
         if (key === prefix + DRAFT) listener.draft(value);
-        if (key.startsWith(prefix + MESSAGE)) for (const outgoing of parse(value)) listener.message(outgoing);
+        if (!key.startsWith(prefix + MESSAGE)) return;
+        // A tab that hears late would otherwise send a message that has failed or gone since.
+        for (const outgoing of parse(value))
+          if (isFinal(outgoing) || read(key) === value) listener.message(outgoing);
       }),
   };
 }
