@@ -58,6 +58,19 @@ describe("text", () => {
     expect(all(element, "ol li")).to.have.length(260);
   });
 
+  it("scrolls a table that is too wide, and does not squeeze its cells", async () => {
+    const element = await show(`a|b|c|d\n-|-|-|-\n${"so on ".repeat(8)}|退货原因|${"x".repeat(20)}|4`);
+    element.style.width = "300px";
+    const lineCounts = all(element, "td").map((cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    });
+    expect(lineCounts[0]).to.be.within(2, 3);
+    expect(lineCounts[1]).to.equal(1);
+    expect(element.scrollWidth).to.equal(300);
+  });
+
   it("keeps a long table's columns in line", async () => {
     const rows = Array.from({ length: 120 }, (_, row) => `| ${"x".repeat(row % 70)} | ${row} |`);
     const element = await show(["| a | b |", "|-|-|", ...rows].join("\n"));
@@ -88,7 +101,7 @@ describe("HTML", () => {
     ],
     "does not end <details> inside a fence": [
       "<details>\n\n```\n</details>\n```\n</details>",
-      '<details><summary>Details</summary><pre>"</details>\\n"</pre></details>',
+      '<details><summary>Details</summary><pre>"&lt;/details>\\n"</pre></details>',
     ],
     "leaves <details> with other attributes as text": [
       "<details ontoggle=alert(1) open>",

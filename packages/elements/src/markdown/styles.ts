@@ -148,6 +148,13 @@ const textStyles = css`
   td {
     padding: 0.45em 0.85em;
     vertical-align: top;
+    word-break: keep-all;
+  }
+  .prose {
+    word-break: normal;
+  }
+  table:not(.long) .prose {
+    min-width: 10em;
   }
   th {
     background: var(--_surface);
@@ -222,6 +229,7 @@ const textStyles = css`
   }
   [part="image-consent"] {
     flex-wrap: wrap;
+    row-gap: 0;
     text-align: start;
     overflow-wrap: anywhere;
   }

@@ -6,13 +6,14 @@ export function plainHtml(root: Node): string {
   const meaningful = ["href", "src", "alt", "title", "start", "align", "checked"];
   const blockEdge =
     /[ \n]*(<\/?(?:p|pre|h\d|[uo]l|li|blockquote|[hb]r|table|thead|tbody|t[rhd]|details|summary)\b[^>]*>)[ \n]*/g;
+  const escaped = (node: Node): string => node.textContent!.replaceAll("<", "&lt;");
   const inner = (parent: Node): string => [...parent.childNodes].map(outer).join("");
   const outer = (node: Node): string => {
-    if (!(node instanceof Element)) return node.textContent!.replaceAll("<", "&lt;");
+    if (!(node instanceof Element)) return escaped(node);
     if (node.matches("[part=code-header]")) return "";
     if (node.matches("div[part], .group")) return inner(node);
     if (node.matches("pre")) {
-      return `<pre>${node.firstElementChild?.className}${JSON.stringify(node.textContent)}</pre>`;
+      return `<pre>${node.firstElementChild?.className}${JSON.stringify(escaped(node))}</pre>`;
     }
     const names = meaningful.filter((name) => node.hasAttribute(name));
     const tag = [node.localName, ...names.map((name) => `${name}="${node.getAttribute(name)}"`)].join(" ");

@@ -5,10 +5,16 @@ import { inlineViews } from "./inline.js";
 import { GROUP_SIZE } from "./memo.js";
 import { h, type View } from "./nodes.js";
 
+/** A cell with more text gets room for several words on a line, even if the table then scrolls. */
+const LABEL_LENGTH = 20;
+
 export function tableView(block: Block, context: Context): View {
   const rowView = (row: Block) => h("tr", {}, row.children.map(cellView));
-  const cellView = (cell: Block) =>
-    h(cell.type, { align: cell.info || undefined, dir: "auto" }, inlineViews(cell, context));
+  const cellView = (cell: Block) => {
+    const content = inlineViews(cell, context);
+    const kind = lengthOf(content) > LABEL_LENGTH ? "prose" : undefined;
+    return h(cell.type, { class: kind, align: cell.info || undefined, dir: "auto" }, content);
+  };
 
   const head = h("thead", {}, block.head ? [rowView(block.head)] : []);
   const bodies = context.memo.series(block, {
@@ -19,6 +25,13 @@ export function tableView(block: Block, context: Context): View {
   const fixed = childCount(block) > GROUP_SIZE ? { class: "long", style: columnStyle(block) } : {};
   const frame = { part: "table", role: "group", "aria-label": context.strings.table, tabindex: "0" };
   return h("div", { ...frame, dir: directionOf([head]) }, [h("table", fixed, [head, ...bodies])]);
+}
+
+function lengthOf(views: readonly View[]): number {
+  return views.reduce(
+    (sum, view) => sum + (typeof view === "string" ? view.length : lengthOf(view.children)),
+    0,
+  );
 }
 
 /** Shares the width by the longest text of each column, in the first rows. */
