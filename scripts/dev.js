@@ -1,11 +1,12 @@
 // `npm run dev`: the demo, which is built, restarted and reloaded on each change.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, mkdtempSync, rmSync, watch, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { ensureDependencies, root, run } from "./setup.js";
+import { watchTree } from "./watch.js";
 
 /** An editor's save is often several events. */
 const SETTLE_MS = 100;
@@ -61,9 +62,9 @@ function updateSoon() {
 
 ensureDependencies();
 for (const [folder, rebuilds] of Object.entries(SOURCES)) {
-  watch(join(root, folder), { recursive: true }, (_, name) => {
-    if (name?.endsWith(".test.ts")) return;
-    stale ||= rebuilds || name === "server.js";
+  watchTree(join(root, folder), (path) => {
+    if (path.endsWith(".test.ts")) return;
+    stale ||= rebuilds || path.endsWith("server.js");
     updateSoon();
   });
 }
