@@ -111,6 +111,15 @@ test("a site that was not allowed is told which flag lets it in", async () => {
   expect(await page.getByText("--allow-origin").first().textContent()).toContain(site.origin);
 });
 
+test("a page whose endpoint lacks the mount path is told so", async () => {
+  const site = await otherSite();
+  const { url, output } = await startServer(["--allow-origin", site.origin]);
+  site.html = linesToPaste(output.stdout).replace("<assistant-conversation", `$& endpoint="${url}"`);
+  const page = await newPage();
+  await page.goto(site.origin);
+  expect(await page.locator('[part~="status"]').textContent()).toContain("ends in /assistant");
+});
+
 test("the server's own page chats under a strict content security policy", async () => {
   const { url } = await startServer();
   const page = await newPage();

@@ -36,7 +36,8 @@ describe("the status area", () => {
     const server = await serve();
     server.intercept = () => Response.error();
     const { element } = await mountChat(server);
-    expect(textOf(await part(element, "status-offline"))).to.contain(server.endpoint);
+    const notice = textOf(await part(element, "status-offline"));
+    expect(notice).to.contain("could not connect").and.to.contain(server.endpoint);
     server.intercept = undefined;
     await part(element, "welcome");
     await until(() => parts(element, "status").length === 0);

@@ -40,7 +40,8 @@ function noticesOf(conversation: RetainedConversation, strings: Strings): Notice
   if (connection.state === "offline" || connection.state === "refused") {
     notices.push({
       kind: connection.state,
-      title: strings[connection.state],
+      // "Reconnecting" would be untrue of a conversation that has never loaded.
+      title: snapshot ? strings[connection.state] : strings.refused,
       // Once it has loaded, the endpoint is known to be right, and its address helps nobody.
       problem: snapshot && connection.problem.code === "network_error" ? null : connection.problem,
       label: strings.tryAgain,

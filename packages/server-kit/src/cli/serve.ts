@@ -19,6 +19,7 @@ import { parseFlags } from "./flags.js";
 import { help } from "./help.js";
 import { answerKnownHosts } from "./host-check.js";
 import { listen } from "./listen.js";
+import { notFound } from "./not-found.js";
 import { connectModel } from "./providers.js";
 import type { ServeSettings } from "./settings.js";
 import { report, UsageError } from "./usage-error.js";
@@ -92,7 +93,7 @@ function mount(
   const app = express().disable("x-powered-by").set("env", "production").set("trust proxy", trustProxy);
   app.use("/assistant", assistant.router);
   if (pages) app.use(express.static(pages));
-  app.use(chatPage());
+  app.use(chatPage(), notFound);
   answerKnownHosts(server, publicUrl, app);
   assistant.attach(server);
 
