@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readConfigFile } from "./config-file.js";
@@ -22,6 +22,12 @@ test("reads flags as people type them", () => {
       allowOrigins: ["https://shop.example", "http://localhost:5173"],
     },
   });
+});
+
+test("takes a data folder under ~ to be in the home folder, where no shell has expanded it", async () => {
+  const data = join(homedir(), "chats");
+  expect(parseFlags(["--data=~/chats"])).toEqual({ settings: { data } });
+  expect(await readConfigFile(fileHolding("a.json", '{ "data": "~/chats" }'))).toEqual({ data });
 });
 
 test.each([

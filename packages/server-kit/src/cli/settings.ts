@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
 import * as v from "valibot";
 import { isPlainObject } from "../../../transport/src/protocol/json.js";
 import type { ApiEngineOptions } from "../engines/api/options.js";
@@ -31,6 +33,11 @@ function text(message: string): v.GenericSchema<string> {
   return v.pipe(v.string(message), v.trim(), v.nonEmpty(message));
 }
 
+/** No shell expands the ~ in a file, or in --data=~/chats. */
+function expandHome(path: string): string {
+  return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
+}
+
 function isWebAddress(value: string): boolean {
   if (!/^https?:\/\//i.test(value) || !URL.canParse(value)) return false;
   const { username, password, search, hash, host } = new URL(value);
@@ -59,7 +66,7 @@ const limitNames = Object.keys({ ...runtimeLimits, ...handlerLimits });
 const fields = {
   port: wholeNumber(65_535, "a whole number from 0 to 65535"),
   host: text("an address to bind, such as 127.0.0.1 or 0.0.0.0"),
-  data: text("a folder's path"),
+  data: v.pipe(text("a folder's path"), v.transform(expandHome)),
   model: v.custom<NonNullable<ServeSettings["model"]>>(
     (model) =>
       typeof model === "string" ||
