@@ -66,10 +66,14 @@ async function checkServerExample(cwd: string): Promise<void> {
 async function checkTypes(cwd: string): Promise<void> {
   const mistakes = `
     ${entryPoints.map((name, n) => `export * as entry${n} from "${name}";`).join("\n")}
-    import { createConversationRuntime, demoEngine } from "assistant-elements/runtime";
+    import { apiEngine, createConversationRuntime, demoEngine } from "assistant-elements/runtime";
     import { createAssistantServer, sqliteStorage } from "assistant-elements/server";
     import { retainConversation } from "assistant-elements/transport";
     const runtime = createConversationRuntime({ storage: sqliteStorage({ file: "a" }), engines: { demo: demoEngine() } });
+    const doStream = async (_: { prompt: string[] }) => ({ stream: new ReadableStream<{ type: "new" }>() });
+    apiEngine({ model: { specificationVersion: "v4", provider: "newest", modelId: "one", doStream } });
+    // @ts-expect-error
+    apiEngine({ model: "openai/gpt-5" });
     // @ts-expect-error
     sqliteStorage({ file: 1 });
     // @ts-expect-error

@@ -7,7 +7,13 @@ import type {
 import type { Context } from "../../runtime/environment.js";
 import type { Configuration } from "../contract.js";
 
-export type Model = LanguageModelV3 | LanguageModelV2;
+/** AI SDK 7 streams text as 6 does. Its own types are in a package that needs Node 22. */
+interface LanguageModelV4 extends Pick<LanguageModelV3, "provider" | "modelId"> {
+  readonly specificationVersion: "v4";
+  doStream(options: never): PromiseLike<{ stream: ReadableStream<unknown> }>;
+}
+
+export type Model = LanguageModelV4 | LanguageModelV3 | LanguageModelV2;
 
 export interface ApiEngineOptions {
   /** An AI SDK language model, or a function that is asked for one before each request. */
