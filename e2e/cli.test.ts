@@ -76,6 +76,13 @@ test("starts with the demo engine, the lines to paste, and only loopback and its
   await visitor.turn((turn) => textOf(turn, "assistant").includes("Demo engine"));
 });
 
+test("answers a malformed script address with a problem document, and logs nothing", async () => {
+  const server = await startServer();
+  const response = await fetch(`${server.url}/assistant/chunks/%zz`);
+  expect(response.headers.get("content-type")).toBe("application/problem+json");
+  expect((await server.stop("SIGTERM")).stderr).toBe("");
+});
+
 test("sends the key and the system prompt to the provider, and keeps the key out of the log and the data", async () => {
   const wrongKey = httpError(401, {
     code: 401,

@@ -7,7 +7,8 @@ const FOLDER = fileURLToPath(new URL("../../../../browser/", import.meta.url));
 /** Serves the script and its chunks, to any origin. */
 export function browserBuild(): express.Router {
   return express.Router().get(
-    ["/elements.js", "/chunks/:name"],
+    // With a parameter, Express would throw on a path that it cannot decode.
+    ["/elements.js", /^\/chunks\/[^/]+$/],
     compression(),
     express.static(FOLDER, {
       setHeaders(res, path) {
