@@ -1,4 +1,6 @@
 import { defineConfig } from "vite";
+import { minifyTemplates } from "./scripts/minify-templates.js";
+import { trimMarkdownIt } from "./scripts/trim-markdown-it.js";
 
 /** Builds the script that pages load with one tag. */
 export default defineConfig({
@@ -6,6 +8,7 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   publicDir: false,
+  plugins: [minifyTemplates(), trimMarkdownIt()],
   // These dependencies of markdown-it are together as large as it is.
   resolve: {
     alias: [
@@ -22,7 +25,12 @@ export default defineConfig({
     rolldownOptions: {
       input: "packages/elements/src/script.ts",
       preserveEntrySignatures: "allow-extension",
-      output: { entryFileNames: "elements.js", chunkFileNames: "chunks/[name]-[hash].js" },
+      output: {
+        entryFileNames: "elements.js",
+        chunkFileNames: "chunks/[name]-[hash].js",
+        // Chromium then compiles the script off the main thread, and not piece by piece in the first drawing.
+        postBanner: ({ isEntry }) => (isEntry ? "//# allFunctionsCalledOnLoad" : ""),
+      },
     },
   },
 });
