@@ -41,11 +41,17 @@ export class EntryList {
   readonly #articles = new Map<string, HTMLElement>();
   readonly #heights = new Map<string, number>();
   #entries: Entry[] = [];
-  #keys: string[] = [];
+  readonly #keys: string[] = [];
+  /** Kept down to the first entry that has changed, so arriving text costs little more in a long list. */
+  readonly #knownTops = [0];
 
   constructor() {
     this.element.className = "entries";
     this.element.role = "feed";
+  }
+
+  get isEmpty(): boolean {
+    return this.#articles.size === 0;
   }
 
   /** Forgets what it has drawn and measured. */
@@ -53,11 +59,11 @@ export class EntryList {
     this.element.replaceChildren();
     this.#articles.clear();
     this.#heights.clear();
+    this.#forgetTopsBelow(0);
   }
 
   draw(entries: Entry[], viewport: Viewport, template: (entry: Entry) => unknown): void {
-    this.#entries = entries;
-    this.#keys = entries.map(keyOf);
+    this.#take(entries);
     const tops = this.#tops();
     const wanted = this.#plan(viewport, tops);
     for (const [key, article] of this.#articles) {
@@ -80,7 +86,11 @@ export class EntryList {
   }
 
   measure(): void {
-    for (const [key, article] of this.#articles) this.#heights.set(key, article.offsetHeight);
+    for (const [key, { offsetHeight }] of this.#articles) {
+      if (this.#heights.get(key) === offsetHeight) continue;
+      this.#heights.set(key, offsetHeight);
+      this.#forgetTopsBelow(this.#keys.lastIndexOf(key));
+    }
   }
 
   /** Whether drawing again would add or drop an entry. */
@@ -121,6 +131,15 @@ export class EntryList {
     return (this.#articles.get(key)?.offsetTop ?? top) - top;
   }
 
+  #take(entries: Entry[]): void {
+    let same = 0;
+    while (same < entries.length && entries[same] === this.#entries[same]) same++;
+    this.#entries = entries;
+    this.#keys.splice(same);
+    for (const entry of entries.slice(same)) this.#keys.push(keyOf(entry));
+    this.#forgetTopsBelow(same);
+  }
+
   #create(key: string): HTMLElement {
     const article = document.createElement("article");
     article.part.add("turn");
@@ -131,11 +150,16 @@ export class EntryList {
 
   /** Each entry's top, and last the height of them all. */
   #tops(): number[] {
-    let top = 0;
-    const bottoms = this.#entries.map(
-      (entry, index) => (top += this.#heights.get(this.#keys[index] as string) ?? estimateHeight(entry)),
-    );
-    return [0, ...bottoms];
+    for (let index = this.#knownTops.length - 1; index < this.#entries.length; index++) {
+      const measured = this.#heights.get(this.#keys[index] as string);
+      const height = measured ?? estimateHeight(this.#entries[index] as Entry);
+      this.#knownTops.push((this.#knownTops[index] ?? 0) + height);
+    }
+    return this.#knownTops;
+  }
+
+  #forgetTopsBelow(index: number): void {
+    if (index >= 0) this.#knownTops.splice(index + 1);
   }
 
   /** The entries to draw, in order, as the index of each key. */

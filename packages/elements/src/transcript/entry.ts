@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { isSettled, type Phase, type Turn } from "../../../transport/src/protocol/conversation.js";
 import { renderDelivery } from "./delivery.js";
 import { renderEnding } from "./ending.js";
@@ -13,7 +14,9 @@ export function renderEntry(entry: Entry, latest: boolean, phase: Phase, view: V
   const drawn = rows.map((row, index) => {
     const content = renderRow(row, working && index === rows.length - 1, view);
     if (Array.isArray(row) || row.role !== "user") return content;
-    const below = isTurn(entry) ? renderActions([row], view) : renderDelivery(entry, view);
+    const below = isTurn(entry)
+      ? guard([row, view], () => renderActions([row], view))
+      : renderDelivery(entry, view);
     return html`<div class="input">
       ${content}
       <div class="below">${below}</div>

@@ -19,10 +19,11 @@ import { renderOlder } from "./older.js";
 import { Scroller } from "./scroller.js";
 import { transcriptStrings, type TranscriptStrings } from "./strings.js";
 import { styles } from "./styles.js";
+import { prepareTimes } from "./time.js";
 import type { View } from "./view.js";
 
 /** The least time between drawings while text arrives: smooth to the eye, at half a screen's cost. */
-const PACE_MS = 26;
+const PACE_MS = 29;
 const COPIED_MS = 2000;
 
 /**
@@ -72,11 +73,7 @@ export class AssistantTranscript extends ConversationPart {
   }
 
   protected override scheduleUpdate(): void | Promise<unknown> {
-    const wait = this.#drawnAt + PACE_MS - performance.now();
-    if (wait <= 0 || this.#snapshot.value?.conversationLog.at(-1)?.status !== "working") {
-      return super.scheduleUpdate();
-    }
-    return new Promise((due) => setTimeout(due, wait)).then(() => super.scheduleUpdate());
+    return this.#turnToDraw()?.then(() => super.scheduleUpdate()) ?? super.scheduleUpdate();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -122,6 +119,7 @@ export class AssistantTranscript extends ConversationPart {
   protected override updated(): void {
     const snapshot = this.#snapshot.value;
     const view = this.#view;
+    const isFirstDrawing = this.#list.isEmpty;
     const entries = [...(snapshot?.conversationLog ?? []), ...(this.#deliveries.value ?? [])];
     this.#list.draw(entries, this.#scroller.viewport, (entry) => {
       const latest = entry === entries.at(-1);
@@ -132,16 +130,29 @@ export class AssistantTranscript extends ConversationPart {
     if (this.isConnected && !this.#attached) this.#attach(scroller);
     // A button that has done its work is gone, and the keyboard should not have to start over.
     if (this.#hadFocus && !this.shadowRoot?.activeElement) scroller.focus({ preventScroll: true });
-    void this.#afterText(this.#announcer.takeEnded(snapshot));
+    void this.#afterText(this.#announcer.takeEnded(snapshot), isFirstDrawing);
   }
 
-  async #afterText(ended: Turn | undefined): Promise<void> {
+  /** Nothing if that is now. */
+  #turnToDraw(): Promise<void> | undefined {
+    const latest = this.#snapshot.value?.conversationLog.at(-1);
+    // A page's first drawing runs cold code, so it gets a task of its own, and the clock another.
+    if (latest && this.#list.isEmpty)
+      return after(0)
+        .then(prepareTimes)
+        .then(() => after(0));
+    const wait = this.#drawnAt + PACE_MS - performance.now();
+    return wait > 0 && latest?.status === "working" ? after(wait) : undefined;
+  }
+
+  async #afterText(ended: Turn | undefined, isFirstDrawing: boolean): Promise<void> {
     const texts = this.#list.element.querySelectorAll<AssistantMarkdown>("assistant-markdown");
     await Promise.allSettled(
       [...texts].filter((text) => text.isUpdatePending).map((text) => text.updateComplete),
     );
     if (!this.isConnected) return;
-    this.#scroller.settle();
+    // The first layout loads fonts. It is left to the frame, where the scroller sees the list appear.
+    if (!isFirstDrawing) this.#scroller.settle();
     if (ended) this.#announcer.sayTurn(ended, this.#list.articleOf(keyOf(ended)), this.#strings);
   }
 
@@ -227,6 +238,10 @@ export class AssistantTranscript extends ConversationPart {
     clearTimeout(this.#copiedTimer);
     this.#copiedTimer = setTimeout(() => (this.copied = undefined), COPIED_MS);
   }
+}
+
+function after(ms: number): Promise<void> {
+  return new Promise((due) => setTimeout(due, ms));
 }
 
 function isNewSend(newest: Delivery | undefined, before: readonly Delivery[] = []): boolean {
