@@ -38,6 +38,10 @@ const textStyles = css`
   .long > tbody {
     contain: layout paint;
   }
+  /* A block that is its own stacking context is painted from the cache while a later one grows. */
+  :is([part="markdown"], .group) > :not(slot) {
+    isolation: isolate;
+  }
 
   /* Only top margins, so a block never moves when another follows it. */
   :where(p, ul, ol, blockquote, details, slot, [part="code-block"], [part="table"]) {
