@@ -6,9 +6,11 @@ export type { ApiOptions } from "./client/options.js";
 export type {
   Capabilities,
   ConversationSummary,
+  Feedback,
   Message,
   Snapshot,
   Source,
+  Suggestion,
   Turn,
   Usage,
 } from "./protocol/conversation.js";
@@ -16,5 +18,6 @@ export type { ConversationEvent } from "./protocol/events.js";
 export type { Json, JsonObject } from "./protocol/json.js";
 export type { Receipt } from "./protocol/operations.js";
 export type { AssistantError, Problem } from "./protocol/problem.js";
+export type { ModelOption, Selection, SettingField } from "./protocol/settings.js";
 export type { Backend, Connection, Observer, Subscription } from "./store/backend.js";
 export type { Delivery, RetainedConversation, RetainOptions } from "./store/retained.js";

@@ -9,6 +9,7 @@ import { demoEngine } from "../engines/demo/demo-engine.js";
 import { createConversationRuntime } from "../runtime/create-runtime.js";
 import type { LogEntry } from "../runtime/environment.js";
 import { runtimeLimits } from "../runtime/limits.js";
+import type { RuntimeOptions } from "../runtime/settings.js";
 import { anonymousVisitors, createAssistantServer } from "../server.js";
 import type { Storage } from "../storage/contract.js";
 import { StorageError } from "../storage/errors.js";
@@ -28,12 +29,14 @@ import { welcome } from "./welcome.js";
 export interface ServeOptions {
   /** A folder of static files, served ahead of the chat page. */
   pages?: string;
+  /** More options for the runtime, given the engine that answers. */
+  runtime?: (engines: Record<string, Engine>) => Partial<RuntimeOptions>;
 }
 
 const defaults = { port: 3000, host: "127.0.0.1", data: "data" };
 
 /** Runs the command with the flags in `args`. It owns the process: a failed start or a signal ends it. */
-export async function serve(args: string[], { pages }: ServeOptions = {}): Promise<void> {
+export async function serve(args: string[], { pages, runtime }: ServeOptions = {}): Promise<void> {
   try {
     const flags = parseFlags(args);
     if (flags === "help") return console.log(help);
@@ -43,7 +46,9 @@ export async function serve(args: string[], { pages }: ServeOptions = {}): Promi
     const engines = await enginesFor(settings);
     // The port comes first, so that a refused start leaves no data folder behind.
     const server = await listen(settings.port, settings.host);
-    stopOnSignal(mount(server, { storage: openStorage(data), engines }, settings, pages));
+    stopOnSignal(
+      mount(server, { storage: openStorage(data), engines, ...runtime?.(engines) }, settings, pages),
+    );
     console.log(welcome(server.address() as AddressInfo, { ...settings, data }));
   } catch (error) {
     report(error);
@@ -69,7 +74,7 @@ function openStorage(folder: string): Storage {
 /** Returns the function that stops it all. */
 function mount(
   server: Server,
-  parts: { storage: Storage; engines: Record<string, Engine> },
+  parts: RuntimeOptions,
   { systemPrompt, allowOrigins = [], publicUrl, trustProxy = 0, limits = {} }: ServeSettings,
   pages: string | undefined,
 ): () => Promise<void> {
@@ -79,7 +84,7 @@ function mount(
     );
   const runtime = createConversationRuntime({
     ...parts,
-    configuration: { systemPrompt },
+    configuration: { ...parts.configuration, ...(systemPrompt !== undefined && { systemPrompt }) },
     limits: limitsOf("runtime"),
     log,
   });

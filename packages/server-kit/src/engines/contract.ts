@@ -1,6 +1,7 @@
 import type { Message, Phase, Source, Turn, Usage } from "../../../transport/src/protocol/conversation.js";
 import type { Json } from "../../../transport/src/protocol/json.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
+import type { Selection } from "../../../transport/src/protocol/settings.js";
 import type { Clock, Context, Log } from "../runtime/environment.js";
 
 /** Turns input into events. It never sees storage or a socket. */
@@ -11,12 +12,16 @@ export interface Engine {
 
 export interface Configuration {
   systemPrompt?: string;
+  /** The application's own settings. */
+  [field: string]: unknown;
 }
 
 export interface EngineRequest {
   /** The whole branch, oldest first. The last turn is the one to answer, and holds only its input. */
   history: PastTurn[];
   configuration: Configuration;
+  /** The entry of the runtime's `models` that is to answer, where it has any. */
+  selection?: Selection;
   context: Context;
   /** Aborted by Stop, a deadline or a shutdown. The runtime reads no event after that. */
   signal: AbortSignal;

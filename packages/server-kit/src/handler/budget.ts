@@ -13,7 +13,8 @@ const BUSY_RETRY_SECONDS = 5;
 /** Each method counts a use, or throws a 429. */
 export interface Budget {
   visitor(address: string | undefined): void;
-  removal(context: Context): void;
+  change(context: Context): void;
+  suggestion(context: Context): void;
   /** `messageKey` names the message being sent, so that another try at it does not count. */
   gate(context: Context, messageKey: string): Gate;
 }
@@ -21,13 +22,15 @@ export interface Budget {
 export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
   const visitors = createRate(limits.visitorsPerHour, 60 * MINUTE_MS, clock);
   const messages = createRate(limits.messagesPerMinute, MINUTE_MS, clock);
-  const removals = createRate(limits.removalsPerMinute, MINUTE_MS, clock);
+  const changes = createRate(limits.changesPerMinute, MINUTE_MS, clock);
+  const suggestions = createRate(limits.suggestionsPerMinute, MINUTE_MS, clock);
   let visitorTurns = 0;
 
   return {
     visitor: (address) =>
       refuseFor(visitors(networkOf(address)), "Too many new visitors have come from your network."),
-    removal: ({ actor }) => refuseFor(removals(actor), "You are removing things too quickly."),
+    change: ({ actor }) => refuseFor(changes(actor), "You are changing things too quickly."),
+    suggestion: ({ actor }) => refuseFor(suggestions(actor), "You are asking for suggestions too quickly."),
     gate: (context, messageKey) => ({
       message: (generation) =>
         refuseFor(

@@ -1,5 +1,10 @@
 // The subscriptions of one connection, whether a socket or a stream of server-sent events.
-import type { ClientFrame, ServerFrame, SubscribeFrame } from "../../../transport/src/protocol/frames.js";
+import type {
+  ClientFrame,
+  ListFrame,
+  ServerFrame,
+  SubscribeFrame,
+} from "../../../transport/src/protocol/frames.js";
 import { parseJson } from "../../../transport/src/protocol/json.js";
 import { HEARTBEAT_MS, MAX_SUBSCRIPTIONS } from "../../../transport/src/protocol/limits.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
@@ -40,7 +45,7 @@ export function openChannel(desk: Desk, peer: Peer, identify: RelayOutput["ident
   let idleHeartbeats = 0;
   let stopHeartbeat = (): void => {};
 
-  function send(frame: ServerFrame): void {
+  function send(frame: ServerFrame | ListFrame): void {
     if (!isOpen()) return;
     // A slow reader is dropped, and resumes from its cursor. One large frame does not make it slow.
     if (peer.bufferedBytes() > MAX_BUFFERED_BYTES + largestFrameBytes) return end({ discard: true });

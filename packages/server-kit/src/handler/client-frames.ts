@@ -9,7 +9,7 @@ export const MAX_FRAME_BYTES = 16_384;
 const subscribe = v.strictObject({
   type: v.literal("subscribe"),
   id: idSchema,
-  conversationId: idSchema,
+  conversationId: v.optional(idSchema),
   cursor: v.optional(tokenSchema),
   actorKey: v.optional(tokenSchema),
   surface: v.optional(idSchema),

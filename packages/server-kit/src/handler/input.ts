@@ -8,14 +8,14 @@ import { idSchema } from "../../../transport/src/protocol/requests.js";
 import { parseRequest } from "../runtime/parse.js";
 import { refusal } from "../runtime/refusal.js";
 
-const NUMBERS = new Set(["limit", "generation"]);
+const NOT_TEXT = new Set(["limit", "generation", "archived"]);
 const placementSchema = v.object({ surface: v.optional(idSchema), workspace: v.optional(idSchema) });
 
 export function readQuery(url: URL): { placement: Placement; fields: Record<string, unknown> } {
   const { surface, workspace, ...fields } = Object.fromEntries(
     [...url.searchParams].map(([name, text]) => [
       name,
-      NUMBERS.has(name) && /^\d+$/.test(text) ? Number(text) : text,
+      NOT_TEXT.has(name) ? (parseJson(text) ?? text) : text,
     ]),
   );
   return { placement: parseRequest(placementSchema, { surface, workspace }), fields };

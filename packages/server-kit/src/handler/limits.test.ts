@@ -72,7 +72,7 @@ it("caps visitors' turns at once, but not those of people who sign in", async ()
 });
 
 it("bounds withdrawals and deletions, which each store a record", async () => {
-  const { ask } = start({ removalsPerMinute: 2 });
+  const { ask } = start({ changesPerMinute: 2 });
   const remove = async (path) => (await ask("DELETE", `/conversations/${path}`, { user: "ada" })).status;
   expect([await remove("a"), await remove("b/messages/m"), await remove("c")]).toEqual([200, 200, 429]);
 });

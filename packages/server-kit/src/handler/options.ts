@@ -14,8 +14,10 @@ export interface HandlerLimits {
   visitorsPerHour: number;
   /** New messages from one actor. */
   messagesPerMinute: number;
-  /** Withdrawals and deletions by one actor, each of which stores a record. */
-  removalsPerMinute: number;
+  /** One actor's other commands that store something, such as withdrawing, renaming and deleting. */
+  changesPerMinute: number;
+  /** Requests for suggestions from one actor. */
+  suggestionsPerMinute: number;
   /** Conversations that all visitors together may have working at once. */
   visitorTurns: number;
   /** How long a subscription lasts before `authenticate` is asked again. */
@@ -25,7 +27,8 @@ export interface HandlerLimits {
 export const handlerLimits: HandlerLimits = {
   visitorsPerHour: 20,
   messagesPerMinute: 30,
-  removalsPerMinute: 300,
+  changesPerMinute: 300,
+  suggestionsPerMinute: 30,
   visitorTurns: 50,
   reauthenticateMs: 60_000,
 };

@@ -7,12 +7,23 @@ import {
   type OperationName,
   type Output,
 } from "../../../transport/src/protocol/operations.js";
+import { requireEditable } from "../runtime/configuration.js";
 import { parseRequest } from "../runtime/parse.js";
 import { refusal } from "../runtime/refusal.js";
 import { declaredData } from "./data.js";
 import { requireActor, type Desk } from "./desk.js";
 import { readBody, readQuery } from "./input.js";
 import { decodeParams } from "./routes.js";
+
+const CHANGES = new Set<OperationName>([
+  "withdraw",
+  "delete",
+  "switchBranch",
+  "setFeedback",
+  "update",
+  "configure",
+  "select",
+]);
 
 export interface Call {
   name: OperationName;
@@ -41,12 +52,16 @@ export async function perform(desk: Desk, call: Call): Promise<Output<OperationN
   const context = requireActor(identified, expectedActor(request));
   const input = await readInput();
   if (name === "list") return desk.runtime.list({ ...input, context });
+  if (name === "models") return desk.runtime.models({ context });
 
-  if (name === "withdraw" || name === "delete") desk.budget.removal(context);
+  if (CHANGES.has(name)) desk.budget.change(context);
+  if (name === "suggest") desk.budget.suggestion(context);
+  if (name === "configure") requireEditable(desk.settings, (input as Input<"configure">).configuration);
   const messageId = "messageId" in input ? input.messageId : "";
   const gate = desk.budget.gate(context, JSON.stringify([context.workspace, conversationId, messageId]));
   const conversation = await desk.open(conversationId, { context, gate });
   if (name === "send") return conversation.send(await declaredData(desk, input as Input<"send">));
+  if (name === "suggest") return conversation.suggest(input as Input<"suggest">, { signal: request.signal });
   return conversation[name](input as never);
 }
 

@@ -1,6 +1,8 @@
-import type { ServerFrame, SubscribeFrame } from "../../../transport/src/protocol/frames.js";
+import type { ConversationEvent } from "../../../transport/src/protocol/events.js";
+import type { ListFrame, ServerFrame, SubscribeFrame } from "../../../transport/src/protocol/frames.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import type { Context } from "../runtime/environment.js";
+import { listOf } from "../runtime/list-watchers.js";
 import { safeError } from "../runtime/refusal.js";
 import { requireActor, type Desk } from "./desk.js";
 
@@ -13,7 +15,7 @@ export interface Relay {
 
 export interface RelayOutput {
   identify(frame: SubscribeFrame): Promise<Context | null>;
-  send(frame: ServerFrame): void;
+  send(frame: ServerFrame | ListFrame): void;
   caughtUp(): void;
   closed(problem: Problem): void;
 }
@@ -30,14 +32,16 @@ export function startRelay(desk: Desk, frame: SubscribeFrame, output: RelayOutpu
   // Subscribing anew puts the fresh context before `scope` and `authorize` too.
   async function subscribe(): Promise<void> {
     const context = requireActor(await output.identify(frame), actorKey);
-    const conversation = await desk.open(conversationId, { context });
+    const source = await (conversationId === undefined
+      ? listOf(desk.settings, context)
+      : desk.open(conversationId, { context }));
     if (stopped()) return;
     actorKey = context.actor;
     unsubscribe();
-    unsubscribe = await conversation.subscribe(
-      (event) => {
+    unsubscribe = await source.subscribe(
+      (event: ConversationEvent | ListFrame["event"]) => {
         cursor = event.cursor;
-        if (!stopped()) output.send({ type: "event", id, event });
+        if (!stopped()) output.send({ type: "event", id, event } as ServerFrame | ListFrame);
       },
       { cursor, onClosed: close },
     );

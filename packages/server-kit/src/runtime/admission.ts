@@ -1,8 +1,9 @@
 import type { TextMessage } from "../../../transport/src/protocol/conversation.js";
 import { isPlainObject } from "../../../transport/src/protocol/json.js";
-import type { Output, Receipt, SendInput } from "../../../transport/src/protocol/operations.js";
+import type { Input, Output, Receipt, SendInput } from "../../../transport/src/protocol/operations.js";
 import { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction } from "../storage/contract.js";
+import { requireResting, startedTurn } from "./branching.js";
 import type { Draft } from "./draft.js";
 import type { Context } from "./environment.js";
 import type { LiveConversation } from "./live.js";
@@ -10,8 +11,7 @@ import { resume, startTurn } from "./queue.js";
 import { findTurn, get, ordinal, put, type TurnRecord } from "./records.js";
 import { refusal, shuttingDown } from "./refusal.js";
 import { saveFailed } from "./state.js";
-
-const TITLE_LENGTH = 60;
+import { openingWords } from "./titles.js";
 
 /** Lets a handler refuse new work, by throwing. A repeated message never reaches it. */
 export interface Gate {
@@ -32,8 +32,11 @@ export async function admit(live: LiveConversation, input: SendInput, caller: Ca
   const earlier = await live.read((tx) => earlierReceipt(tx, input, context));
   if (earlier) return earlier;
   requireAvailable(live);
+  requireExpectedHead(live, input);
+  if (input.replacesTurnId) requireResting(live);
   const { queueLength } = live.settings.limits;
-  const startsAtOnce = !live.head.leased && live.inbox.length === 0;
+  // A replacement goes ahead of a paused queue, which was waiting for the turn that it replaces.
+  const startsAtOnce = !live.head.leased && (live.inbox.length === 0 || !!input.replacesTurnId);
   if (!startsAtOnce && live.inbox.length >= queueLength) {
     throw refusal(
       "queue_full",
@@ -45,12 +48,29 @@ export async function admit(live: LiveConversation, input: SendInput, caller: Ca
   await commitWork(live, caller, async (draft) => {
     caller.gate?.message(draft.head.generation);
     await put(draft.tx, "receipts", input.messageId, { turnId });
-    draft.head.title ??= titleOf(input.text);
+    draft.head.title ??= openingWords(input.text);
+    draft.head.archived = false;
+    draft.head.updatedAt = draft.tx.now;
     await (startsAtOnce
       ? startTurn(live, draft, record, { context })
       : enqueue(live, draft, record, context));
   });
   return { messageId: input.messageId, turnId, status: "accepted" };
+}
+
+export async function regenerate(
+  live: LiveConversation,
+  { turnId, messageId }: Input<"regenerate">,
+  caller: Caller,
+): Promise<Receipt> {
+  const { turn } = await live.read((tx) => startedTurn(tx, turnId));
+  const { text = "", data } = turn.messages[0] ?? {};
+  return admit(live, { messageId, text, data, replacesTurnId: turnId }, caller);
+}
+
+function requireExpectedHead({ head }: LiveConversation, { expectedHeadTurnId }: SendInput): void {
+  if (expectedHeadTurnId === undefined || expectedHeadTurnId === (head.tip?.turnId ?? null)) return;
+  throw refusal("head_changed", "The conversation has moved on. Read it again before you send this.");
 }
 
 export async function inspect(live: LiveConversation, messageId: string): Promise<Output<"inspectDelivery">> {
@@ -109,6 +129,7 @@ async function earlierReceipt(
   const [first] = record.turn.messages;
   if (
     record.sender.actor !== context.actor ||
+    record.replaces !== input.replacesTurnId ||
     first?.text !== input.text ||
     canonical(first.data) !== canonical(input.data)
   ) {
@@ -130,7 +151,7 @@ function canonical(data: unknown): string | undefined {
 
 function newRecord(
   live: LiveConversation,
-  { messageId, text, data }: SendInput,
+  { messageId, text, data, replacesTurnId }: SendInput,
   context: Context,
 ): TurnRecord {
   const { clock, createId, engineKey } = live.settings;
@@ -160,19 +181,6 @@ function newRecord(
       ...(surface !== undefined && { surface }),
     },
     engine: engineKey,
+    ...(replacesTurnId && { replaces: replacesTurnId }),
   };
-}
-
-function titleOf(text: string): string {
-  const opening = [
-    ...text
-      .trim()
-      .slice(0, TITLE_LENGTH * 4)
-      .replace(/\s+/g, " "),
-  ];
-  if (opening.length <= TITLE_LENGTH) return opening.join("");
-  return `${opening
-    .slice(0, TITLE_LENGTH)
-    .join("")
-    .replace(/ \S{0,20}$/, "")}…`;
 }

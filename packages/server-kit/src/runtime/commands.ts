@@ -1,11 +1,12 @@
 // The commands other than send. Each runs as an exclusive step.
+import type { UpdateInput } from "../../../transport/src/protocol/operations.js";
 import { commitWork, requireAvailable, type Caller } from "./admission.js";
 import { startEpoch, type Queued } from "./draft.js";
 import type { Context } from "./environment.js";
 import type { LiveConversation } from "./live.js";
 import { advance, removeQueued, resume } from "./queue.js";
 import { emptyHead, get, put } from "./records.js";
-import { refusal } from "./refusal.js";
+import { refusal, turnNotFound } from "./refusal.js";
 
 export function requireGeneration(live: LiveConversation, generation: number | undefined): void {
   if (generation === undefined || generation === live.head.generation) return;
@@ -44,10 +45,6 @@ export async function cancelWaiting(
   if (!(await live.read((tx) => get(tx, "places", turnId)))) throw turnNotFound();
 }
 
-export function turnNotFound(): Error {
-  return refusal("turn_not_found", "This conversation has no such turn. Use a turnId that it gave you.");
-}
-
 export async function resumeQueue(live: LiveConversation, caller: Caller): Promise<void> {
   requireAvailable(live);
   if (live.snapshot.queuePaused)
@@ -61,6 +58,15 @@ export async function retrySave(live: LiveConversation): Promise<void> {
     draft.unsaved = false;
     if (draft.head.leased) draft.effects.push(() => advance(live));
   });
+}
+
+export async function update(live: LiveConversation, change: UpdateInput): Promise<void> {
+  const { head } = live;
+  const title = change.title?.trim() ?? head.title;
+  const archived = change.archived ?? head.archived;
+  const unread = head.unread && change.readTurnId !== head.tip?.turnId;
+  if (title === head.title && archived === head.archived && unread === head.unread) return;
+  await live.commit((draft) => void Object.assign(draft.head, { title, archived, unread }));
 }
 
 export async function erase(live: LiveConversation): Promise<number> {

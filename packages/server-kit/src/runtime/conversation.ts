@@ -10,15 +10,29 @@ import {
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import type { StorageKey } from "../storage/contract.js";
 import { requireAllowed, type OperationName } from "./access.js";
-import { admit, inspect, type Caller } from "./admission.js";
-import { cancelWaiting, erase, requireGeneration, resumeQueue, retrySave, withdraw } from "./commands.js";
+import { admit, inspect, regenerate, type Caller } from "./admission.js";
+import { switchBranch } from "./branching.js";
+import {
+  cancelWaiting,
+  erase,
+  requireGeneration,
+  resumeQueue,
+  retrySave,
+  update,
+  withdraw,
+} from "./commands.js";
+import { configure } from "./configuration.js";
+import { setFeedback } from "./feedback.js";
 import type { LiveConversation } from "./live.js";
+import { select } from "./models.js";
 import { parseRequest } from "./parse.js";
 import { readPage, waitForTurn } from "./reading.js";
 import type { Residents } from "./residents.js";
 import type { RunningTurn } from "./running-turn.js";
 import type { Settings } from "./settings.js";
 import { subscribe, type Listener, type SubscribeOptions } from "./subscription.js";
+import { suggest } from "./suggestions.js";
+import { askForTitle } from "./titles.js";
 
 /** One actor's way to one conversation. It holds nothing, so it needs no closing. */
 export interface Conversation {
@@ -39,6 +53,18 @@ export interface Conversation {
   /** Saves output that is held in memory after a failed save. It never runs the model again. */
   retrySave(command?: Command): Promise<Output<"retrySave">>;
   delete(command?: Command): Promise<Output<"delete">>;
+  /** Answers a turn's message again, on a new branch, under a new `messageId`. */
+  regenerate(turn: Input<"regenerate">): Promise<Receipt>;
+  /** Moves the head to the branch through this turn, where it was last left. */
+  switchBranch(turn: Input<"switchBranch">): Promise<Output<"switchBranch">>;
+  setFeedback(answer: Input<"setFeedback">): Promise<Output<"setFeedback">>;
+  /** Renames, archives, or marks as read. */
+  update(change: Input<"update">): Promise<Output<"update">>;
+  /** Changes these fields for the turns to come. Null restores a default. */
+  configure(change: Input<"configure">): Promise<Output<"configure">>;
+  /** Chooses among the runtime's `models` for the turns to come. */
+  select(choice: Input<"select">): Promise<Output<"select">>;
+  suggest(command?: Command, options?: { signal?: AbortSignal }): Promise<Output<"suggest">>;
 }
 
 export function conversationOf(
@@ -55,6 +81,9 @@ export function conversationOf(
     body: (live: LiveConversation, input: Input<Name>) => Promise<Result>,
   ): Promise<Result> {
     const input = parseRequest(operations[operation].input, given ?? {});
+    // Whoever may not send may not spend the model's time another way.
+    if (operation === "regenerate" || operation === "suggest")
+      await requireAllowed(settings, context, key.id, "send");
     await requireAllowed(settings, context, key.id, operation);
     return residents.use(key, async (live) => {
       const result = await body(live, input);
@@ -104,7 +133,12 @@ export function conversationOf(
   return {
     id: key.id,
     read: (page) => perform("read", page, readPage),
-    send: command("send", (live, input) => admit(live, input, caller)),
+    send: command("send", async (live, input) => {
+      const untitled = live.head.title === null;
+      const receipt = await admit(live, input, caller);
+      if (untitled) askForTitle(live, residents, context, input.text);
+      return receipt;
+    }),
     wait: (turn) =>
       perform("read", {}, (live) => waitForTurn(live, parseRequest(idSchema, turn?.turnId, "turnId"))),
     cancel: (turn) => perform("cancel", turn, cancel),
@@ -115,6 +149,15 @@ export function conversationOf(
     resumeQueue: command("resumeQueue", (live) => resumeQueue(live, caller).then(() => ({}))),
     retrySave: command("retrySave", (live) => retrySave(live).then(() => ({}))),
     delete: command("delete", async (live) => ({ generation: await erase(live) })),
+    regenerate: command("regenerate", (live, input) => regenerate(live, input, caller)),
+    switchBranch: command("switchBranch", (live, { turnId }) => switchBranch(live, turnId).then(() => ({}))),
+    setFeedback: command("setFeedback", (live, input) => setFeedback(live, input, context).then(() => ({}))),
+    update: command("update", (live, input) => update(live, input).then(() => ({}))),
+    configure: command("configure", (live, input) => configure(live, input.configuration).then(() => ({}))),
+    select: (choice) =>
+      perform("select", choice, (live, input) => select(live, input, context).then(() => ({}))),
+    suggest: (given, { signal = new AbortController().signal } = {}) =>
+      perform("suggest", given, async (live) => ({ suggestions: await suggest(live, caller, signal) })),
     subscribe: (listener, { cursor, onClosed } = {}) =>
       perform("read", {}, async () => {
         const { live, release } = residents.hold(key);

@@ -1,10 +1,16 @@
-import { operations, type ConversationList, type Input } from "../../../transport/src/protocol/operations.js";
+import {
+  operations,
+  type ConversationList,
+  type Input,
+  type Output,
+} from "../../../transport/src/protocol/operations.js";
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import { checkContext, scopeOf } from "./access.js";
 import type { Caller } from "./admission.js";
 import { conversationOf, type Conversation } from "./conversation.js";
 import type { Context } from "./environment.js";
 import { listConversations } from "./listing.js";
+import { catalogueFor } from "./models.js";
 import { parseRequest } from "./parse.js";
 import { Residents } from "./residents.js";
 import { toSettings, type RuntimeOptions, type Settings } from "./settings.js";
@@ -15,6 +21,8 @@ export interface ConversationRuntime {
   open(target: { id: string; context: Context }): Promise<Conversation>;
   /** The conversations of the context's scope, newest first. */
   list(request: { context: Context } & Input<"list">): Promise<ConversationList>;
+  /** The catalogue, as this context is offered it. */
+  models(request: { context: Context }): Promise<Output<"models">>;
   /** Refuses new work, lets working turns finish for `limits.drainMs`, saves, and closes the storage. */
   close(): Promise<void>;
 }
@@ -44,6 +52,10 @@ export function createConversationRuntime(options: RuntimeOptions): Conversation
     async list({ context, ...page }) {
       checkContext(context);
       return listConversations(settings, residents, context, parseRequest(operations.list.input, page));
+    },
+    async models({ context }) {
+      checkContext(context);
+      return { models: await catalogueFor(settings, context) };
     },
     close: () =>
       (closing ??= shutDown(settings, residents).catch((error) => {

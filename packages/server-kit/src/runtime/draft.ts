@@ -1,4 +1,4 @@
-import type { ConversationState } from "../../../transport/src/protocol/conversation.js";
+import type { ConversationState, Turn } from "../../../transport/src/protocol/conversation.js";
 import type { Change } from "../../../transport/src/protocol/events.js";
 import type { WriteTransaction } from "../storage/contract.js";
 import { put, type Head, type TurnRecord } from "./records.js";
@@ -15,15 +15,18 @@ export interface Draft {
   inbox: Queued[];
   /** Whether output is still held only in memory. */
   unsaved: boolean;
+  /** The new last turn, where the head has moved to another branch. */
+  movedTo?: Turn;
   readonly changes: Change[];
   readonly patch: Partial<ConversationState>;
   readonly effects: (() => void)[];
 }
 
 /** What a conversation's row in a list holds. */
-export interface Summary {
-  title: string | null;
-  status: ConversationState["status"];
+export type Summary = Pick<ConversationState, "title" | "status" | "archived" | "unread">;
+
+export function summaryOf({ title, leased, archived, unread }: Head): Summary {
+  return { title, status: leased ? "working" : "ready", archived, unread };
 }
 
 /** Later than any before it, even where the storage was emptied in between. */
@@ -35,6 +38,9 @@ export function startEpoch(head: Head, now: number): void {
 export async function putHead(tx: WriteTransaction, head: Head): Promise<void> {
   await put(tx, "head", "head", head);
   if (!head.tip) return;
-  const summary = { title: head.title, status: head.leased ? "working" : "ready" } satisfies Summary;
-  await tx.setListing({ sortKey: tx.now, summary, dueAt: head.leased ? tx.now : null });
+  await tx.setListing({
+    sortKey: head.updatedAt,
+    summary: summaryOf(head),
+    dueAt: head.leased ? tx.now : null,
+  });
 }

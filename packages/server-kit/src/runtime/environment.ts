@@ -1,4 +1,7 @@
 // What the runtime takes from its surroundings, so that a host or a simulation can supply its own.
+import { messageOf } from "../../../transport/src/protocol/problem.js";
+
+export type Awaitable<Value> = Value | Promise<Value>;
 
 export interface Clock {
   /** Milliseconds since 1970. */
@@ -25,6 +28,13 @@ export interface LogEntry {
 }
 
 export type Log = (entry: LogEntry) => void;
+
+/** Runs a hook of the application's that nothing waits for. Its failure goes to the log. */
+export function inBackground(log: Log, conversationId: string, task: () => unknown): void {
+  new Promise((resolve) => resolve(task())).catch((error: unknown) =>
+    log({ level: "error", code: "hook_failed", message: messageOf(error), conversationId, error }),
+  );
+}
 
 export function logToConsole({ level, code, message, error }: LogEntry): void {
   console[level](`${code}: ${message}`, ...(error === undefined ? [] : [error]));

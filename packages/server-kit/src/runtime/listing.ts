@@ -11,34 +11,53 @@ import { refusal, storageError } from "./refusal.js";
 import type { Residents } from "./residents.js";
 import type { Settings } from "./settings.js";
 
+const SCAN_ROWS = 500;
+
 const placeSchema = v.object({ sortKey: v.pipe(v.number(), v.safeInteger()), id: idSchema });
 
 export async function listConversations(
   settings: Settings,
   residents: Residents,
   context: Context,
-  { after, limit = DEFAULT_PAGE_SIZE }: Input<"list">,
+  { after, limit = DEFAULT_PAGE_SIZE, search = "", archived = false }: Input<"list">,
 ): Promise<ConversationList> {
   const scope = await scopeOf(settings, context);
   const visible: ListedKey[] = [];
+  const words = folded(search).split(/\s+/).filter(Boolean);
   // One row beyond the page tells whether there is a next one.
-  for await (const row of rowsOf(settings, scope, after, limit + 1)) {
+  for await (const row of rowsOf(
+    settings,
+    scope,
+    after,
+    words.length > 0 || archived ? SCAN_ROWS : limit + 1,
+  )) {
+    const summary = row.summary as Summary;
+    if (summary.archived !== archived || !words.every((word) => folded(summary.title ?? "").includes(word)))
+      continue;
     if ((await isAllowed(settings, context, row.id, "read")) && visible.push(row) > limit) break;
   }
   const page = visible.slice(0, limit);
   const conversations = page.map(async ({ id, sortKey, summary, dueAt }) => {
     // A row that says "working" may have been left by a crash, which loading it settles.
-    const { title, status } =
+    const { title, status, unread } =
       dueAt === null
-        ? (summary as unknown as Summary)
+        ? (summary as Summary)
         : await residents.use({ scope, id }, (live) => live.exclusive(async () => live.snapshot));
-    return { id, title, status, updatedAt: new Date(sortKey).toISOString() };
+    return { id, title, status, archived, unread, updatedAt: new Date(sortKey).toISOString() };
   });
   const last = visible.length > limit ? page.at(-1) : undefined;
   return {
     conversations: await Promise.all(conversations),
     next: last ? JSON.stringify({ sortKey: last.sortKey, id: last.id }) : null,
   };
+}
+
+/** Without case or accents. */
+function folded(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 }
 
 async function* rowsOf(

@@ -3,7 +3,8 @@ import { applyEvent, type Change } from "../../../transport/src/protocol/events.
 import type { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction, StorageKey } from "../storage/contract.js";
 import { readBranch } from "./branch.js";
-import { putHead, startEpoch, type Draft, type Queued } from "./draft.js";
+import { publicConfiguration } from "./configuration.js";
+import { putHead, startEpoch, summaryOf, type Draft, type Queued } from "./draft.js";
 import type { Context } from "./environment.js";
 import { Feed } from "./feed.js";
 import { emptyHead, getHead, range, type Head } from "./records.js";
@@ -144,6 +145,7 @@ export class LiveConversation {
         ...this.#blank(),
         ...stateOf({ head, inbox, unsaved: false }),
         generation: head.generation,
+        configuration: publicConfiguration(this.settings, head.configuration),
         headTurnId: head.tip?.turnId ?? null,
         conversationLog: (await readBranch(tx, head.tip, 1)).map(({ turn }) => turn),
         queue: inbox.map(({ record }) => record.turn),
@@ -175,8 +177,11 @@ export class LiveConversation {
     await putHead(tx, head);
   }
 
-  #apply({ head, inbox, unsaved, changes, effects }: Draft): void {
+  #apply({ head, inbox, unsaved, changes, effects, movedTo }: Draft): void {
     if (this.retired) return;
+    const rowOf = (of: Head): string => JSON.stringify([summaryOf(of), of.updatedAt]);
+    if (rowOf(head) !== rowOf(this.head)) this.settings.lists.changed(this.key);
+    if (movedTo) this.snapshot = { ...this.snapshot, headTurnId: movedTo.turnId, conversationLog: [movedTo] };
     if (head.generation !== this.head.generation) {
       this.snapshot = { ...this.#blank(), generation: head.generation };
     }
@@ -225,7 +230,9 @@ export class LiveConversation {
   }
 
   #blank(): Snapshot {
-    return { ...emptySnapshot(this.key.id), capabilities: { cancel: true, queue: true, delete: true } };
+    const { settings } = this;
+    const configuration = publicConfiguration(settings, {});
+    return { ...emptySnapshot(this.key.id), capabilities: settings.capabilities, configuration };
   }
 
   #fenced(): AssistantError {

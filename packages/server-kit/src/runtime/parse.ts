@@ -1,3 +1,4 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import * as v from "valibot";
 import type { Schema } from "../../../transport/src/protocol/responses.js";
 import { refusal } from "./refusal.js";
@@ -9,6 +10,20 @@ export function parseRequest<Output>(schema: Schema<Output>, input: unknown, nam
   const [issue] = result.issues;
   const field = v.getDotPath(issue)?.slice(0, 60);
   throw refusal("invalid_request", `${field === undefined ? name : `"${field}"`} ${faultOf(issue)}.`);
+}
+
+/** Parses the field `name` by a schema of the application's. */
+export async function parseDeclared(
+  schema: StandardSchemaV1,
+  input: unknown,
+  name: string,
+): Promise<unknown> {
+  const result = await schema["~standard"].validate(input);
+  if (!result.issues) return result.value;
+  const [issue] = result.issues;
+  const path = (issue?.path ?? []).map((step) => String(typeof step === "object" ? step.key : step));
+  const fault = `"${[name, ...path].join(".")}" does not fit the server's schema: ${issue?.message}`;
+  throw refusal("invalid_request", fault.slice(0, 300));
 }
 
 function faultOf(issue: v.BaseIssue<unknown>): string {

@@ -1,6 +1,6 @@
 // Starts turns: a new one at once, and queued ones in order.
-import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import { isAllowed } from "./access.js";
+import { branchOff } from "./branching.js";
 import type { Draft, Queued } from "./draft.js";
 import type { Context } from "./environment.js";
 import type { LiveConversation } from "./live.js";
@@ -18,13 +18,10 @@ export async function startTurn(
   start: NonNullable<Start>,
 ): Promise<void> {
   const { tx, head } = draft;
-  const turn: Turn = {
-    ...queued.turn,
-    parentTurnId: head.tip?.turnId ?? null,
-    depth: head.tip ? head.tip.depth + 1 : 0,
-    status: "working",
-  };
-  const record = { ...queued, turn };
+  const next = { parentTurnId: head.tip?.turnId ?? null, depth: head.tip ? head.tip.depth + 1 : 0 };
+  const started: TurnRecord = { ...queued, turn: { ...queued.turn, ...next, status: "working" } };
+  const record = queued.replaces ? await branchOff(draft, started, queued.replaces) : started;
+  const { turn } = record;
   await putTurn(tx, record);
   await put(tx, "places", turn.turnId, { collection: "turns", id: turnKey(turn) });
   head.tip = { turnId: turn.turnId, depth: turn.depth };

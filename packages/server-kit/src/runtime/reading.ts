@@ -4,9 +4,10 @@ import type { Input } from "../../../transport/src/protocol/operations.js";
 import { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction } from "../storage/contract.js";
 import { readBranch } from "./branch.js";
-import { turnNotFound } from "./commands.js";
+import { startedTurn } from "./branching.js";
 import type { LiveConversation } from "./live.js";
 import { findTurn, type Head } from "./records.js";
+import { turnNotFound } from "./refusal.js";
 import { saveFailed } from "./state.js";
 
 export function readPage(live: LiveConversation, page: Input<"read"> = {}): Promise<Snapshot> {
@@ -30,9 +31,7 @@ export function readPage(live: LiveConversation, page: Input<"read"> = {}): Prom
 }
 
 async function parentOf(tx: ReadTransaction, turnId: string): Promise<Head["tip"]> {
-  const record = await findTurn(tx, turnId);
-  if (typeof record !== "object" || record.turn.status === "queued") throw turnNotFound();
-  const { parentTurnId, depth } = record.turn;
+  const { parentTurnId, depth } = (await startedTurn(tx, turnId)).turn;
   return parentTurnId === null ? null : { turnId: parentTurnId, depth: depth - 1 };
 }
 

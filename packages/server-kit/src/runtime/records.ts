@@ -1,7 +1,8 @@
 // The stored format. A change here needs a new FORMAT, a migration and a new frozen sample.
 import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import type { Position } from "../../../transport/src/protocol/cursor.js";
-import type { Json } from "../../../transport/src/protocol/json.js";
+import type { Json, JsonObject } from "../../../transport/src/protocol/json.js";
+import type { Selection } from "../../../transport/src/protocol/settings.js";
 import type { Range, ReadTransaction, WriteTransaction } from "../storage/contract.js";
 import { refusal } from "./refusal.js";
 import type { Sender } from "./settings.js";
@@ -16,6 +17,15 @@ export interface Head extends Position {
   /** Held while a turn works or the queue moves. One found on loading was left by a crash. */
   leased: boolean;
   title: string | null;
+  archived: boolean;
+  unread: boolean;
+  /** When the latest message was admitted, which orders the list. */
+  updatedAt: number;
+  /** What `configure` has changed. It can hold private fields. */
+  configuration: JsonObject;
+  selection: Selection | null;
+  /** How often the head has moved to another branch. */
+  moves: number;
   /** The last turn of the branch that readers see. */
   tip: { turnId: string; depth: number } | null;
   /** How many messages were ever queued, which orders the inbox. */
@@ -29,6 +39,10 @@ export interface TurnRecord {
   sender: Sender;
   engine: string;
   memo?: Json;
+  /** The turn that it was sent in place of. */
+  replaces?: string;
+  /** The head's `moves` when it was last chosen among its siblings. */
+  chosen?: number;
 }
 
 interface Collections {
@@ -58,6 +72,12 @@ export function emptyHead(): Head {
     commitId: "",
     leased: false,
     title: null,
+    archived: false,
+    unread: false,
+    updatedAt: 0,
+    configuration: {},
+    selection: null,
+    moves: 0,
     tip: null,
     queued: 0,
     waitsFor: null,

@@ -21,7 +21,7 @@ export async function recover(tx: WriteTransaction, commitId: string): Promise<v
   }
   // Readers may have seen deltas that were never saved, so their cursors must not match again.
   startEpoch(head, tx.now);
-  await putHead(tx, { ...head, commitId, leased: false });
+  await putHead(tx, { ...head, commitId, leased: false, unread: true });
 }
 
 async function withSavedText(tx: WriteTransaction, message: Message): Promise<Message> {

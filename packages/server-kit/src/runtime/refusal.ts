@@ -3,14 +3,19 @@ import type { Log } from "./environment.js";
 
 const STATUS = {
   invalid_request: 400,
+  model_not_offered: 400,
   unauthenticated: 401,
   forbidden: 403,
   origin_not_allowed: 403,
   visitors_not_admitted: 403,
   not_found: 404,
+  message_not_found: 404,
   turn_not_found: 404,
   method_not_allowed: 405,
   actor_changed: 409,
+  conversation_busy: 409,
+  head_changed: 409,
+  too_many_branches: 409,
   message_conflict: 409,
   message_started: 409,
   message_withdrawn: 409,
@@ -39,6 +44,15 @@ export function refusal(
 ): AssistantError {
   const title = code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
   return new AssistantError({ code, title, status: STATUS[code], detail, ...more }, cause ? { cause } : {});
+}
+
+export function turnNotFound(): AssistantError {
+  return refusal("turn_not_found", "This conversation has no such turn. Use a turnId that it gave you.");
+}
+
+/** For an operation that exists only once the application has set `option`. */
+export function notSupplied(option: string): AssistantError {
+  return refusal("not_found", `This server offers no such thing. Give its runtime the option "${option}".`);
 }
 
 export function shuttingDown(): AssistantError {

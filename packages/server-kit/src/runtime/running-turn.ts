@@ -3,9 +3,11 @@ import type { Json } from "../../../transport/src/protocol/json.js";
 import { isAssistantError, messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
 import type { EngineEvent, PastTurn } from "../engines/contract.js";
 import { readBranch } from "./branch.js";
+import { configurationFor } from "./configuration.js";
 import type { Draft } from "./draft.js";
 import type { Context } from "./environment.js";
 import type { LiveConversation } from "./live.js";
+import { modelFor } from "./models.js";
 import { putTurn, type TurnRecord } from "./records.js";
 import { TurnWriter } from "./turn-writer.js";
 
@@ -100,6 +102,8 @@ export class RunningTurn {
     await putTurn(draft.tx, { ...this.record, turn, ...(memo === undefined ? {} : { memo }) });
     const goesOn = draft.inbox.length > 0 && (complete || this.followedUp) && !this.#live.draining;
     draft.head.leased = goesOn;
+    // Whoever stopped it was looking.
+    draft.head.unread ||= ending.status !== "cancelled";
     draft.unsaved = false;
     draft.changes.push({ type: "turn", turn });
     draft.patch.phase = "";
@@ -117,12 +121,19 @@ export class RunningTurn {
   }
 
   async #listen(context: Context): Promise<Ending> {
-    const { engine, configuration, clock, log } = this.#live.settings;
+    const { settings, head } = this.#live;
+    const { engine, clock, log } = settings;
     const conversationId = this.#live.key.id;
     const history = await this.#history();
+    const choice = await modelFor(settings, context, head.selection);
+    if (!choice)
+      return failure("model_not_offered", "The chosen model is no longer offered. Choose another.");
+    const { selection, label } = choice;
+    this.#writer.output.author = label;
+    const configuration = await configurationFor(settings, head.configuration, { context, conversationId });
     if (this.ending) return this.ending;
     const { signal } = this.#abort;
-    const request = { history, configuration, context, signal, clock };
+    const request = { history, configuration, selection, context, signal, clock };
     for await (const event of engine.run({ ...request, log: (entry) => log({ ...entry, conversationId }) })) {
       const ending = this.ending ?? (await this.#take(event)) ?? this.ending;
       if (ending) return ending;

@@ -1,10 +1,21 @@
+import type { Capabilities } from "../../../transport/src/protocol/conversation.js";
 import type { ConversationOperations } from "../../../transport/src/protocol/operations.js";
-import type { Configuration, Engine } from "../engines/contract.js";
+import type { Engine } from "../engines/contract.js";
 import type { Storage } from "../storage/contract.js";
-import { logToConsole, systemClock, type Clock, type Context, type Log } from "./environment.js";
+import { declare, type ConfigurationOptions, type Declaration } from "./configuration.js";
+import {
+  logToConsole,
+  systemClock,
+  type Awaitable,
+  type Clock,
+  type Context,
+  type Log,
+} from "./environment.js";
+import type { FeedbackReport } from "./feedback.js";
 import { runtimeLimits, withDefaults, type RuntimeLimits } from "./limits.js";
-
-type Awaitable<Value> = Value | Promise<Value>;
+import { ListWatchers } from "./list-watchers.js";
+import { checkCatalogue, type Catalogue } from "./models.js";
+import type { Suggester } from "./suggestions.js";
 
 /** All that a turn keeps of the context that sent it. */
 export interface Sender {
@@ -13,11 +24,22 @@ export interface Sender {
   surface?: string;
 }
 
-export interface RuntimeOptions {
+export interface RuntimeOptions extends ConfigurationOptions {
   storage: Storage;
   /** The first is the default. An engine's key is what is stored. */
   engines: Record<string, Engine>;
-  configuration?: Configuration;
+  /** What a person may choose from. The first is the default. */
+  models?: Catalogue;
+  /** Proposes what to send next: a function, or an engine that is asked to write follow-ups. */
+  suggestions?: Suggester;
+  /** Names a conversation after its first message. Until it answers, the opening words stand. */
+  title?: (request: {
+    context: Context;
+    conversationId: string;
+    text: string;
+  }) => Awaitable<string | null | undefined>;
+  /** Hears each change of an answer's rating, once it is stored. */
+  onFeedback?: (report: FeedbackReport) => unknown;
   /** Names a scope that several actors share. Without a name, it is the actor's and the workspace's own. */
   scope?: (request: { context: Context; conversationId?: string }) => Awaitable<string | undefined>;
   /** Must return true. Whatever shows a conversation, its events included, is the operation "read". */
@@ -34,10 +56,12 @@ export interface RuntimeOptions {
   createId?: () => string;
 }
 
-export interface Settings extends Pick<RuntimeOptions, "storage" | "scope" | "authorize" | "restoreContext"> {
+export interface Settings extends Omit<RuntimeOptions, "engines" | "configurationSchema"> {
   engineKey: string;
   engine: Engine;
-  configuration: Configuration;
+  declaration: Declaration | undefined;
+  capabilities: Capabilities;
+  lists: ListWatchers;
   limits: RuntimeLimits;
   log: Log;
   clock: Clock;
@@ -52,11 +76,25 @@ export function toSettings(options: RuntimeOptions): Settings {
   if (engineKey === undefined || typeof engine?.run !== "function") {
     throw new TypeError("The runtime needs an engine, such as engines: { demo: demoEngine() }.");
   }
+  const { models, suggestions, configurationSchema } = options;
+  if (models !== undefined && typeof models !== "function") checkCatalogue(models);
+  const declaration = configurationSchema && declare(configurationSchema);
   return {
     ...options,
     engineKey,
     engine,
-    configuration: options.configuration ?? {},
+    declaration,
+    capabilities: {
+      cancel: true,
+      queue: true,
+      delete: true,
+      branches: true,
+      feedback: true,
+      ...(models && { models: true }),
+      ...(suggestions && { suggestions: true }),
+      ...(declaration && { settings: declaration.fields }),
+    },
+    lists: new ListWatchers(),
     limits: withDefaults(runtimeLimits, options.limits),
     log: guarded(options.log ?? logToConsole),
     clock: options.clock ?? systemClock,

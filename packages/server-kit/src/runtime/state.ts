@@ -16,6 +16,9 @@ export function stateOf({
 }: Pick<Draft, "head" | "inbox" | "unsaved">): Partial<ConversationState> {
   return {
     title: head.title,
+    archived: head.archived,
+    unread: head.unread,
+    selection: head.selection,
     status: unsaved ? "unavailable" : head.leased ? "working" : "ready",
     error: unsaved ? saveFailed : null,
     queuePaused: inbox.length > 0 && !head.leased,

@@ -3,16 +3,24 @@ import type { Settings } from "./settings.js";
 
 const MAX_SOURCES = 200;
 
+/** An output's id starts with its turn's, so that it is found without an index. */
+export function turnIdOf(messageId: string): string {
+  return messageId.replace(/:\d+$/, "");
+}
+
 /** The messages that a turn has produced so far. */
 export class TurnOutput {
   readonly #settings: Settings;
+  readonly #turnId: string;
   readonly #closed: TextMessage[] = [];
   readonly #sources = new Map<string | undefined, Source>();
   /** The message that text is being added to. */
   open: TextMessage | null = null;
   length = 0;
+  author: string | undefined;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, turnId: string) {
+    this.#turnId = turnId;
     this.#settings = settings;
   }
 
@@ -32,11 +40,11 @@ export class TurnOutput {
   /** Returns the messages that this changes: the one it closes, and the new one. */
   start(role: TextMessage["role"], text: string): Message[] {
     const closed = this.open ? [completed(this.open)] : [];
-    const { clock, createId } = this.#settings;
     this.#closed.push(...closed);
     this.open = {
-      messageId: createId(),
-      at: new Date(clock.now()).toISOString(),
+      messageId: `${this.#turnId}:${this.count + 1}`,
+      at: new Date(this.#settings.clock.now()).toISOString(),
+      ...(this.author !== undefined && { author: this.author }),
       role,
       text,
       status: "inProgress",

@@ -26,7 +26,7 @@ export class TurnWriter {
   constructor(live: LiveConversation, record: TurnRecord) {
     this.#live = live;
     this.#record = record;
-    this.output = new TurnOutput(live.settings);
+    this.output = new TurnOutput(live.settings, record.turn.turnId);
   }
 
   append(text: string): void {

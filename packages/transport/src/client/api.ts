@@ -1,5 +1,5 @@
 import type { Input, OperationName, Output } from "../protocol/operations.js";
-import type { Backend, ConversationCalls } from "../store/backend.js";
+import type { Backend, ConversationCalls, Observer, Subscription } from "../store/backend.js";
 import { follow } from "./follow.js";
 import { siteOf, type Site } from "./http.js";
 import type { ApiOptions } from "./options.js";
@@ -9,6 +9,9 @@ import { createSession } from "./session.js";
 /** The server's operations, with no state of their own. Each rejects with an `AssistantError`. */
 export interface AssistantApi extends ConversationCalls, Pick<Backend, "subscribe"> {
   list(page?: Input<"list">): Promise<Output<"list">>;
+  models(): Promise<Output<"models">>;
+  /** Each event means that the list may have changed. The first comes at once. */
+  subscribeToList(observer: Observer): Subscription;
 }
 
 export function createAssistantApi(options: ApiOptions = {}): AssistantApi {
@@ -19,10 +22,14 @@ export function apiOf(site: Site): AssistantApi {
   const session = createSession(site);
   const operation =
     <Name extends OperationName>(name: Name) =>
-    (input: Input<Name> & { conversationId?: string }): Promise<Output<Name>> =>
-      session.call(name, input);
+    (
+      input: Input<Name> & { conversationId?: string },
+      options?: { signal?: AbortSignal },
+    ): Promise<Output<Name>> =>
+      session.call(name, input, options?.signal);
   return {
     list: (page = {}) => session.call("list", page),
+    models: () => session.call("models", {}),
     read: operation("read"),
     send: operation("send"),
     inspectDelivery: operation("inspectDelivery"),
@@ -31,6 +38,14 @@ export function apiOf(site: Site): AssistantApi {
     resumeQueue: operation("resumeQueue"),
     retrySave: operation("retrySave"),
     delete: operation("delete"),
+    regenerate: operation("regenerate"),
+    switchBranch: operation("switchBranch"),
+    setFeedback: operation("setFeedback"),
+    update: operation("update"),
+    configure: operation("configure"),
+    select: operation("select"),
+    suggest: operation("suggest"),
+    subscribeToList: (observer) => follow(session, undefined, observer),
     subscribe: ({ conversationId }, observer) => follow(session, conversationId, observer),
   };
 }

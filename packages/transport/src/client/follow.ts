@@ -15,7 +15,12 @@ const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 const IDENTITY_MS = 2.5 * HEARTBEAT_MS;
 const LATE_HEARTBEAT_MS = 1.25 * HEARTBEAT_MS;
 
-export function follow(session: Session, conversationId: string, observer: Observer): Subscription {
+/** With no `conversationId`, it follows the list of conversations. */
+export function follow(
+  session: Session,
+  conversationId: string | undefined,
+  observer: Observer,
+): Subscription {
   const { site } = session;
   const { page } = site;
   let state: Connection["state"] = "connecting";
@@ -37,6 +42,7 @@ export function follow(session: Session, conversationId: string, observer: Obser
       const identity = await session.identify();
       if (mine !== attempt) return;
       setActor(identity.actorKey);
+      if (conversationId === undefined) cursor ??= "0.0";
       if (cursor === undefined) {
         const snapshot = await session.call("read", { conversationId });
         if (mine === attempt) take({ type: "snapshot", cursor: snapshot.cursor, snapshot });

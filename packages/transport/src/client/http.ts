@@ -49,6 +49,7 @@ export async function call<Name extends OperationName>(
   name: Name,
   input: Input<Name> & { conversationId?: string },
   credentials: Credentials,
+  signal?: AbortSignal,
 ): Promise<Output<Name>> {
   const { method, path, output } = operations[name];
   const fields: Record<string, unknown> = { ...input };
@@ -58,16 +59,18 @@ export async function call<Name extends OperationName>(
     return encodeId(value);
   });
   const { surface, workspace } = site.options;
-  const query = Object.entries({ ...(method !== "POST" && fields), surface, workspace }).flatMap(
-    ([key, value]) => (value === undefined ? [] : [[key, String(value)]]),
+  const body = method === "GET" || method === "DELETE" ? undefined : fields;
+  const query = Object.entries({ ...(!body && fields), surface, workspace }).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, String(value)]],
   );
   const target = filled + (query.length > 0 ? `?${new URLSearchParams(query)}` : "");
   const abort = new AbortController();
   const stopTimer = site.page.after(name === "read" ? READ_TIMEOUT_MS : REQUEST_TIMEOUT_MS, () =>
     abort.abort(),
   );
+  signal?.addEventListener("abort", () => abort.abort(), { signal: abort.signal });
   try {
-    const body = method === "POST" ? fields : undefined;
+    signal?.throwIfAborted();
     const response = await request(site, target, { method, body, signal: abort.signal }, credentials);
     const result = v.safeParse(output, parseJson(await response.text()));
     if (result.success) return result.output;

@@ -9,7 +9,7 @@ import { openSocket } from "./socket.js";
 import type { Wire, WireListener } from "./wire.js";
 
 export interface Member {
-  conversationId: string;
+  conversationId: string | undefined;
   cursor(): string | undefined;
   event(event: ConversationEvent): void;
   heartbeat(cursor: string): void;

@@ -18,6 +18,7 @@ export interface Session {
   call<Name extends OperationName>(
     name: Name,
     input: Input<Name> & { conversationId?: string },
+    signal?: AbortSignal,
   ): Promise<Output<Name>>;
 }
 
@@ -46,17 +47,17 @@ export function createSession(site: Site): Session {
     site,
     watchers,
     identify,
-    async call(name, input) {
+    async call(name, input, signal) {
       const identity = current ?? (await identify());
       try {
-        return await call(site, name, input, identity);
+        return await call(site, name, input, identity, signal);
       } catch (error) {
         if (!isAssistantError(error) || (error.problem.status !== 401 && error.code !== "actor_changed"))
           throw error;
         const fresh = await identify().catch(() => null);
         // What one actor wrote never goes out as another.
         if (fresh?.actorKey !== identity.actorKey) throw error;
-        return call(site, name, input, fresh);
+        return call(site, name, input, fresh, signal);
       }
     },
   };

@@ -1,5 +1,6 @@
 import type { JsonObject } from "./json.js";
 import type { Problem } from "./problem.js";
+import type { Selection, SettingField } from "./settings.js";
 
 /** A conversation as a plain value: its state, and one page of its turns. */
 export interface Snapshot extends ConversationState {
@@ -16,12 +17,17 @@ export interface Snapshot extends ConversationState {
 /** The fields that a `state` event can patch. */
 export interface ConversationState {
   title: string | null;
+  archived: boolean;
+  /** Whether a turn has ended since the conversation was last marked as read. */
+  unread: boolean;
   status: "ready" | "working" | "waiting" | "unavailable";
   phase: Phase;
   error: Problem | null;
   capabilities: Capabilities;
   /** Public fields only. */
   configuration: JsonObject;
+  /** Null for the first model that the server offers. */
+  selection: Selection | null;
   segmentId: string | null;
   goal: Goal | null;
   headTurnId: string | null;
@@ -37,6 +43,13 @@ export interface Capabilities {
   cancel?: boolean;
   queue?: boolean;
   delete?: boolean;
+  /** Editing, regenerating and switching between the results. */
+  branches?: boolean;
+  feedback?: boolean;
+  models?: boolean;
+  suggestions?: boolean;
+  /** Describes the fields of `configuration`. */
+  settings?: SettingField[];
 }
 
 export interface Goal {
@@ -67,6 +80,7 @@ interface MessageBase {
   /** An ISO 8601 time. */
   at: string;
   status?: "inProgress" | "incomplete";
+  /** Of an answer, the model's name in the server's catalogue. */
   author?: string;
   data?: JsonObject;
 }
@@ -75,6 +89,14 @@ export interface TextMessage extends MessageBase {
   role: "user" | "system" | "assistant" | "commentary" | "thinking";
   text: string;
   sources?: Source[];
+  feedback?: Feedback;
+}
+
+export type Feedback = "up" | "down";
+
+export interface Suggestion {
+  label: string;
+  prompt: string;
 }
 
 export interface NoticeMessage extends MessageBase {
@@ -101,7 +123,9 @@ export interface ConversationSummary {
   id: string;
   title: string | null;
   status: Snapshot["status"];
-  /** An ISO 8601 time. */
+  archived: boolean;
+  unread: boolean;
+  /** When its latest message was sent, as an ISO 8601 time. */
   updatedAt: string;
 }
 
@@ -109,6 +133,8 @@ export function emptySnapshot(id: string): Snapshot {
   return {
     id,
     title: null,
+    archived: false,
+    unread: false,
     generation: 0,
     cursor: "0.0",
     status: "ready",
@@ -116,6 +142,7 @@ export function emptySnapshot(id: string): Snapshot {
     error: null,
     capabilities: {},
     configuration: {},
+    selection: null,
     segmentId: null,
     goal: null,
     headTurnId: null,

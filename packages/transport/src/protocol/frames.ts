@@ -12,7 +12,8 @@ export interface SubscribeFrame extends Placement {
   type: "subscribe";
   /** The client's name for this subscription, which every frame of it carries. */
   id: string;
-  conversationId: string;
+  /** Without one, it follows the scope's list, whose events say only that it is worth reading again. */
+  conversationId?: string;
   /** Resumes after this event. Without one, a snapshot comes first. */
   cursor?: string;
   /** The actor that the page believes it is. */
@@ -27,6 +28,13 @@ export type ServerFrame =
   | { type: "closed"; id?: string; problem: Problem }
   // Also confirms a subscription, once that has caught up.
   | { type: "heartbeat"; cursors: { id: string; cursor: string }[] };
+
+/** Its events are numbered on from the subscriber's cursor. Clients read them as events of an unknown type. */
+export interface ListFrame {
+  type: "event";
+  id: string;
+  event: { type: "list"; cursor: string };
+}
 
 export const serverFrameSchema: Schema<ServerFrame> = v.variant("type", [
   v.object({ type: v.literal("event"), id: v.string(), event: eventSchema }),

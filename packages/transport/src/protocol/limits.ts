@@ -4,6 +4,7 @@ export const PROTOCOL_VERSION = 1;
 export const MAX_TEXT_LENGTH = 250_000;
 export const MAX_BODY_BYTES = 1_000_000;
 export const MAX_ID_LENGTH = 200;
+export const MAX_TITLE_LENGTH = 200;
 export const MAX_DATA_LENGTH = 65_536;
 export const MAX_DATA_DEPTH = 32;
 export const DEFAULT_PAGE_SIZE = 20;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ConversationSummary, Snapshot } from "./conversation.js";
+import type { ConversationSummary, Feedback, Snapshot, Suggestion } from "./conversation.js";
 import type { JsonObject } from "./json.js";
 import {
   dataSchema,
@@ -7,9 +7,11 @@ import {
   idSchema,
   pageSizeSchema,
   textSchema,
+  titleSchema,
   tokenSchema,
 } from "./requests.js";
-import { snapshotSchema, summarySchema, type Schema } from "./responses.js";
+import { modelSchema, snapshotSchema, summarySchema, type Schema } from "./responses.js";
+import type { ModelOption, Selection } from "./settings.js";
 
 /** A stale `generation` is refused, so that a late retry cannot revive a deleted conversation. */
 export interface Command {
@@ -20,6 +22,17 @@ export interface SendInput extends Command {
   messageId: string;
   text: string;
   data?: JsonObject;
+  /** Makes the message an edit of this turn's: it starts a branch beside it. */
+  replacesTurnId?: string;
+  /** Refuses the message unless the conversation still ends with this turn. */
+  expectedHeadTurnId?: string | null;
+}
+
+export interface UpdateInput extends Command {
+  title?: string;
+  archived?: boolean;
+  /** Marks the conversation as read, if it still ends with this turn. */
+  readTurnId?: string;
 }
 
 export interface Receipt {
@@ -58,12 +71,23 @@ export interface ConversationOperations {
   resumeQueue: { input: Command; output: Nothing };
   retrySave: { input: Command; output: Nothing };
   delete: { input: Command; output: { generation: number } };
+  regenerate: { input: OfMessage & { turnId: string }; output: Receipt };
+  switchBranch: { input: Command & { turnId: string }; output: Nothing };
+  setFeedback: { input: OfMessage & { feedback: Feedback | null }; output: Nothing };
+  update: { input: UpdateInput; output: Nothing };
+  configure: { input: Command & { configuration: JsonObject }; output: Nothing };
+  select: { input: Command & { selection: Selection }; output: Nothing };
+  suggest: { input: Command; output: { suggestions: Suggestion[] } };
 }
 
 export interface Operations extends ConversationOperations {
   bootstrap: { input: Nothing; output: Bootstrap };
   createVisitor: { input: Nothing; output: { token: string } };
-  list: { input: { after?: string; limit?: number }; output: ConversationList };
+  list: {
+    input: { after?: string; limit?: number; search?: string; archived?: boolean };
+    output: ConversationList;
+  };
+  models: { input: Nothing; output: { models: ModelOption[] } };
 }
 
 export type OperationName = keyof Operations;
@@ -71,8 +95,8 @@ export type Input<Name extends OperationName> = Operations[Name]["input"];
 export type Output<Name extends OperationName> = Operations[Name]["output"];
 
 export interface Operation<Name extends OperationName> {
-  method: "GET" | "POST" | "DELETE";
-  /** `:name` stands for the input's field of that name. The rest goes in a POST's body, or the query. */
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** `:name` stands for the input's field of that name. The rest goes in the body, or a GET's or DELETE's query. */
   path: string;
   /** The status of a success, if it is not 200. */
   status?: number;
@@ -87,6 +111,8 @@ const limit = v.optional(pageSizeSchema);
 const command = v.strictObject({ generation });
 const ofMessage = v.strictObject({ generation, messageId: idSchema });
 const nothing = v.object({});
+const flag = v.optional(v.boolean("must be true or false"));
+const receipt = v.object({ messageId: v.string(), turnId: v.string(), status: v.literal("accepted") });
 
 export const operations: { [Name in OperationName]: Operation<Name> } = {
   bootstrap: {
@@ -108,8 +134,19 @@ export const operations: { [Name in OperationName]: Operation<Name> } = {
   list: {
     method: "GET",
     path: "/conversations",
-    input: v.strictObject({ after: v.optional(tokenSchema), limit }),
+    input: v.strictObject({
+      after: v.optional(tokenSchema),
+      limit,
+      search: v.optional(tokenSchema),
+      archived: flag,
+    }),
     output: v.object({ conversations: v.array(summarySchema), next: v.nullable(v.string()) }),
+  },
+  models: {
+    method: "GET",
+    path: "/models",
+    input: v.strictObject({}),
+    output: v.object({ models: v.array(modelSchema) }),
   },
   read: {
     method: "GET",
@@ -126,8 +163,10 @@ export const operations: { [Name in OperationName]: Operation<Name> } = {
       messageId: idSchema,
       text: textSchema,
       data: v.optional(dataSchema),
+      replacesTurnId: v.optional(idSchema),
+      expectedHeadTurnId: v.nullish(idSchema),
     }),
-    output: v.object({ messageId: v.string(), turnId: v.string(), status: v.literal("accepted") }),
+    output: receipt,
   },
   inspectDelivery: {
     method: "POST",
@@ -157,6 +196,61 @@ export const operations: { [Name in OperationName]: Operation<Name> } = {
     path: conversation,
     input: command,
     output: v.object({ generation: v.number() }),
+  },
+  regenerate: {
+    method: "POST",
+    path: `${conversation}/turns/:turnId/regeneration`,
+    status: 202,
+    input: v.strictObject({ generation, turnId: idSchema, messageId: idSchema }),
+    output: receipt,
+  },
+  switchBranch: {
+    method: "PUT",
+    path: `${conversation}/head`,
+    input: v.strictObject({ generation, turnId: idSchema }),
+    output: nothing,
+  },
+  setFeedback: {
+    method: "PUT",
+    path: `${message}/feedback`,
+    input: v.strictObject({
+      generation,
+      messageId: idSchema,
+      feedback: v.nullable(v.picklist(["up", "down"])),
+    }),
+    output: nothing,
+  },
+  update: {
+    method: "PATCH",
+    path: conversation,
+    input: v.strictObject({
+      generation,
+      title: v.optional(titleSchema),
+      archived: flag,
+      readTurnId: v.optional(idSchema),
+    }),
+    output: nothing,
+  },
+  configure: {
+    method: "PATCH",
+    path: `${conversation}/configuration`,
+    input: v.strictObject({ generation, configuration: dataSchema }),
+    output: nothing,
+  },
+  select: {
+    method: "POST",
+    path: `${conversation}/selection`,
+    input: v.strictObject({
+      generation,
+      selection: v.strictObject({ provider: idSchema, model: idSchema, effort: v.optional(idSchema) }),
+    }),
+    output: nothing,
+  },
+  suggest: {
+    method: "POST",
+    path: `${conversation}/suggestions`,
+    input: command,
+    output: v.object({ suggestions: v.array(v.object({ label: v.string(), prompt: v.string() })) }),
   },
 };
 

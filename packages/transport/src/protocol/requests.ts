@@ -1,7 +1,14 @@
 // What clients send. These schemas are strict, and their messages finish the sentence "<field> …".
 import * as v from "valibot";
 import { isJson, isPlainObject, type JsonObject } from "./json.js";
-import { MAX_DATA_DEPTH, MAX_DATA_LENGTH, MAX_ID_LENGTH, MAX_PAGE_SIZE, MAX_TEXT_LENGTH } from "./limits.js";
+import {
+  MAX_DATA_DEPTH,
+  MAX_DATA_LENGTH,
+  MAX_ID_LENGTH,
+  MAX_PAGE_SIZE,
+  MAX_TEXT_LENGTH,
+  MAX_TITLE_LENGTH,
+} from "./limits.js";
 import type { Schema } from "./responses.js";
 
 const string = v.string("must be a string");
@@ -18,6 +25,12 @@ export const idSchema: Schema<string> = v.pipe(
 export const textSchema: Schema<string> = v.pipe(
   string,
   v.maxLength(MAX_TEXT_LENGTH, `must be at most ${MAX_TEXT_LENGTH} characters long; send it in parts`),
+  v.check((text) => text.trim() !== "", "must not be blank"),
+);
+
+export const titleSchema: Schema<string> = v.pipe(
+  string,
+  v.maxLength(MAX_TITLE_LENGTH, `must be at most ${MAX_TITLE_LENGTH} characters long`),
   v.check((text) => text.trim() !== "", "must not be blank"),
 );
 

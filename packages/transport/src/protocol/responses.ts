@@ -4,6 +4,7 @@ import type { ConversationSummary, Message, Snapshot, Turn } from "./conversatio
 import type { ConversationEvent } from "./events.js";
 import { isPlainObject, type JsonObject } from "./json.js";
 import type { Problem } from "./problem.js";
+import type { ModelOption, SettingField } from "./settings.js";
 
 export type Schema<Output> = v.GenericSchema<unknown, Output>;
 
@@ -37,6 +38,7 @@ const message: Schema<Message> = v.variant("role", [
     ...messageFields,
     role: v.picklist(["user", "system", "assistant", "commentary", "thinking"]),
     sources: v.optional(v.array(v.object({ url: maybeText, title: maybeText }))),
+    feedback: v.optional(v.picklist(["up", "down"])),
   }),
   v.object({ ...messageFields, role: v.literal("notice"), kind: text }),
 ]);
@@ -67,13 +69,24 @@ const turn: Schema<Turn> = v.object({
 
 const status = v.picklist(["ready", "working", "waiting", "unavailable"]);
 
+const listed = { title: textOrNull, status, archived: v.boolean(), unread: v.boolean() };
+
 const state = v.object({
-  title: textOrNull,
-  status,
+  ...listed,
   phase: v.fallback(v.picklist(["", "preparing", "working", "compacting", "retrying"]), "working"),
   error: v.nullable(problemSchema),
-  capabilities: v.object({ cancel: maybeFlag, queue: maybeFlag, delete: maybeFlag }),
+  capabilities: v.object({
+    cancel: maybeFlag,
+    queue: maybeFlag,
+    delete: maybeFlag,
+    branches: maybeFlag,
+    feedback: maybeFlag,
+    models: maybeFlag,
+    suggestions: maybeFlag,
+    settings: v.optional(v.array(v.custom<SettingField>(isPlainObject))),
+  }),
   configuration: jsonObject,
+  selection: v.nullable(v.object({ provider: text, model: text, effort: maybeText })),
   segmentId: textOrNull,
   goal: v.nullable(v.object({ id: text, status: text, objective: text })),
   headTurnId: textOrNull,
@@ -90,11 +103,14 @@ export const snapshotSchema: Schema<Snapshot> = v.object({
   pagination: v.object({ hasMoreBefore: v.boolean(), nextBeforeTurnId: textOrNull }),
 });
 
-export const summarySchema: Schema<ConversationSummary> = v.object({
-  id: text,
-  title: textOrNull,
-  status,
-  updatedAt: text,
+export const summarySchema: Schema<ConversationSummary> = v.object({ ...listed, id: text, updatedAt: text });
+
+export const modelSchema: Schema<ModelOption> = v.object({
+  provider: text,
+  model: text,
+  label: maybeText,
+  description: maybeText,
+  efforts: v.optional(v.array(text)),
 });
 
 const cursor = text;

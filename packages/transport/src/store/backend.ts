@@ -13,6 +13,7 @@ export type Connection =
 export type ConversationCalls = {
   [Name in keyof ConversationOperations]: (
     input: Input<Name> & { conversationId: string },
+    options?: { signal?: AbortSignal },
   ) => Promise<Output<Name>>;
 };
 
@@ -34,4 +35,5 @@ export interface Subscription {
 export interface Backend
   extends Pick<ConversationCalls, "read" | "send">, Partial<Omit<ConversationCalls, "read" | "send">> {
   subscribe(target: { conversationId: string }, observer: Observer): Subscription;
+  models?(): Promise<Output<"models">>;
 }

@@ -80,20 +80,22 @@ export class Courier {
 
   async #dispatch(outgoing: Outgoing): Promise<void> {
     const { backend, conversationId } = this.#state;
-    const { messageId, text, data } = outgoing.message;
+    const { messageId, text, data, replacesTurnId } = outgoing.message;
     const generation = outgoing.generation ?? this.#state.generation;
     // Stored before it leaves, so that a reload finds it in doubt and does not send it again.
     this.#outbox.put({ ...outgoing, generation, left: true, status: { state: "sending" } });
     if (!this.#outbox.find(messageId)) return;
     let status: Status;
     try {
-      const { turnId } = await backend.send({
-        conversationId,
-        messageId,
-        text,
-        generation,
-        ...(data && { data }),
-      });
+      const command = { conversationId, messageId, generation };
+      const { turnId } = await (outgoing.regenerates && replacesTurnId && backend.regenerate
+        ? backend.regenerate({ ...command, turnId: replacesTurnId })
+        : backend.send({
+            ...command,
+            text,
+            ...(data && { data }),
+            ...(replacesTurnId && { replacesTurnId }),
+          }));
       status = { state: "accepted", turnId };
     } catch (error) {
       const problem = problemOf(error);

@@ -24,6 +24,8 @@ export interface Outgoing {
   unprepared?: boolean;
   /** The text that stays in the draft until it is accepted. */
   inDraft?: string;
+  /** Whether the server is to take the content from the turn that it replaces. */
+  regenerates?: boolean;
 }
 
 const flag = v.optional(v.boolean());
@@ -33,6 +35,7 @@ export const outgoingSchema: Schema<Outgoing> = v.object({
     messageId: v.string(),
     text: v.string(),
     at: v.string(),
+    replacesTurnId: v.optional(v.string()),
     data: v.optional(v.custom<JsonObject>(isPlainObject)),
   }),
   status: v.variant("state", [
@@ -43,6 +46,7 @@ export const outgoingSchema: Schema<Outgoing> = v.object({
   generation: v.optional(v.number()),
   left: flag,
   unprepared: flag,
+  regenerates: flag,
   inDraft: v.optional(v.string()),
 });
 

@@ -3,11 +3,14 @@ import { batch, computed } from "nanostores";
 import { MAX_TEXT_LENGTH } from "../protocol/limits.js";
 import { prependPage } from "../protocol/pages.js";
 import { AssistantError } from "../protocol/problem.js";
+import type { Input } from "../protocol/operations.js";
+import type { ConversationCalls } from "./backend.js";
+import { withState } from "./extension.js";
 import { isUnderWay, problemOf, toDelivery, type Outgoing } from "./outgoing.js";
 import type { Delivery, RetainedConversation, RetainOptions } from "./retained.js";
-import { isInDraft } from "./sending.js";
+import { isInDraft, type Order } from "./sending.js";
 import type { SharedConversation } from "./shared.js";
-import { appendDraft } from "./state.js";
+import { appendDraft, composedText } from "./state.js";
 
 export function readerOf(shared: SharedConversation, options: RetainOptions): RetainedConversation {
   const { state, sending, $deliveries } = shared;
@@ -19,12 +22,14 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     status ? true : !!options.draftWhileLoading && connection.state !== "refused",
   );
   const $canSend = computed(
-    [$status, $connection, $draft, $outgoing],
-    (status, connection, draft, outgoing) => {
+    [$status, $connection, $draft, $outgoing, state.$preface],
+    (status, connection, draft, outgoing, preface) => {
+      const text = composedText(state);
       const blocks = (other: Outgoing): boolean =>
         isUnderWay(other) && (options.queueWhileSending === false || isInDraft(other, draft));
       const open = !!status && status !== "unavailable" && connection.state !== "refused";
-      return open && draft.trim() !== "" && draft.length <= MAX_TEXT_LENGTH && !outgoing.some(blocks);
+      const whole = preface?.complete !== false && text.trim() !== "" && text.length <= MAX_TEXT_LENGTH;
+      return open && whole && !outgoing.some(blocks);
     },
   );
 
@@ -49,13 +54,13 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     return outgoing && toDelivery(outgoing, false);
   }
 
-  async function command(
-    name: "cancel" | "resumeQueue" | "retrySave" | "delete",
-    more = {},
+  async function command<Name extends keyof ConversationCalls>(
+    name: Name,
+    more?: Input<Name>,
   ): Promise<boolean> {
     const { era, generation } = state;
     const done = await attempt(async () => {
-      const result = await backend[name]?.({ conversationId, generation, ...more });
+      const result = await backend[name]?.({ conversationId, generation, ...more } as never);
       if (!result) throw new AssistantError({ code: "unsupported", detail: `This backend has no ${name}.` });
       if ("generation" in result && era === state.era) state.generation = Number(result.generation);
       return true;
@@ -85,8 +90,11 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
   const withdraw = async (messageId: string, toDraft: boolean): Promise<boolean> =>
     (await attempt(() => sending.withdraw(messageId, toDraft))) ?? false;
 
+  const submit = (order: Order): Promise<Delivery | null> =>
+    deliver(() => sending.submit(order, {}, options));
+
   shared.add(options);
-  return {
+  return withState(state, {
     conversationId,
     $snapshot,
     $draft,
@@ -96,7 +104,25 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     $problem,
     $canDraft,
     $canSend,
-    send: (message) => deliver(() => sending.submit(message, {}, options)),
+    send: submit,
+    sendDraft: async () =>
+      $canSend.get() ? submit({ text: composedText(state), draft: $draft.get() }) : null,
+    async submitText(text) {
+      const draft = $draft.get().trim();
+      if (!draft || draft === text.trim()) return submit({ text });
+      appendDraft(state, text);
+      return null;
+    },
+    async regenerate(replacesTurnId) {
+      const input = $snapshot.get()?.conversationLog.find(({ turnId }) => turnId === replacesTurnId)
+        ?.messages[0];
+      const asked = $outgoing.get().find(({ message }) => message.replacesTurnId === replacesTurnId);
+      // A second press is the same request.
+      const messageId = asked?.regenerates ? asked.message.messageId : undefined;
+      return input
+        ? submit({ text: input.text, data: input.data, messageId, replacesTurnId, regenerates: true })
+        : null;
+    },
     submitPrepared: (message, hooks) => deliver(() => sending.submit(message, hooks, options)),
     retry: (messageId) => deliver(() => sending.retry(messageId), messageId),
     checkDelivery: (messageId) => deliver(() => sending.check(messageId), messageId),
@@ -110,6 +136,18 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     },
     resumeQueue: () => command("resumeQueue"),
     retrySave: () => command("retrySave"),
+    switchBranch: (turnId) => command("switchBranch", { turnId }),
+    setFeedback: (messageId, feedback) => command("setFeedback", { messageId, feedback }),
+    update: (change) => command("update", change),
+    async markRead() {
+      const { unread, headTurnId: readTurnId } = $snapshot.get() ?? {};
+      if (!unread || !readTurnId) return true;
+      // Nobody asked for it, so its failure is not shown.
+      const marking = backend.update?.({ conversationId, generation: state.generation, readTurnId });
+      return !!(await marking?.catch(() => null));
+    },
+    configure: (configuration) => command("configure", { configuration }),
+    select: (selection) => command("select", { selection }),
     delete: () => command("delete"),
     loadOlder,
     reconnect: () => shared.subscription.reconnect(),
@@ -117,5 +155,5 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
       if (forget) shared.forget();
       shared.remove(options);
     },
-  };
+  });
 }

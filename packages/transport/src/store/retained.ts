@@ -1,16 +1,19 @@
 import type { ReadableAtom, WritableAtom } from "nanostores";
 import type { ApiOptions } from "../client/options.js";
-import type { Snapshot } from "../protocol/conversation.js";
+import type { Feedback, Snapshot } from "../protocol/conversation.js";
 import type { ConversationEvent } from "../protocol/events.js";
 import type { JsonObject } from "../protocol/json.js";
 import type { Receipt } from "../protocol/operations.js";
 import type { Problem } from "../protocol/problem.js";
+import type { Selection } from "../protocol/settings.js";
 import type { Backend, Connection } from "./backend.js";
 
 export interface OutgoingMessage {
   messageId: string;
   text: string;
   data?: JsonObject;
+  /** The turn that it is an edit or a regeneration of. */
+  replacesTurnId?: string;
   /** An ISO 8601 time. */
   at: string;
 }
@@ -32,6 +35,8 @@ export interface Submission {
   text: string;
   data?: JsonObject;
   messageId?: string;
+  /** Makes it an edit of this turn's message, which starts a branch. The draft is left alone. */
+  replacesTurnId?: string;
 }
 
 export interface SubmitOptions {
@@ -87,6 +92,12 @@ export interface RetainedConversation {
    * delivery is no longer "sending", or to null if the message was not taken or was called off.
    */
   send(message: Submission): Promise<Delivery | null>;
+  /** Sends what the composer holds, if `$canSend`: the answers to any questions, and the draft. */
+  sendDraft(): Promise<Delivery | null>;
+  /** For a companion, such as a shortcut. If the draft holds other text, this joins it and is not sent. */
+  submitText(text: string): Promise<Delivery | null>;
+  /** Answers a loaded turn's message again, on a new branch. */
+  regenerate(turnId: string): Promise<Delivery | null>;
   /** A send with work of the application's own before it, such as saving a record. */
   submitPrepared(message: Submission, options: SubmitOptions): Promise<Delivery | null>;
   /** Sends a failed message again, with the same id and content. An uncertain one is only checked. */
@@ -103,6 +114,16 @@ export interface RetainedConversation {
   cancel(): Promise<boolean>;
   resumeQueue(): Promise<boolean>;
   retrySave(): Promise<boolean>;
+  /** Shows the branch through this turn, which is one of a turn's `siblingIds`. */
+  switchBranch(turnId: string): Promise<boolean>;
+  /** Rates an answer. Null takes the rating back. */
+  setFeedback(messageId: string, feedback: Feedback | null): Promise<boolean>;
+  update(change: { title?: string; archived?: boolean }): Promise<boolean>;
+  /** Clears `unread`, unless another turn has ended since the last one that is loaded. */
+  markRead(): Promise<boolean>;
+  /** Changes these settings, and leaves the others. Null restores a default. */
+  configure(configuration: JsonObject): Promise<boolean>;
+  select(selection: Selection): Promise<boolean>;
   /** Erases the conversation on the server. */
   delete(): Promise<boolean>;
   /** Loads the page before the first loaded turn, one request at a time. */

@@ -9,6 +9,12 @@ import { appendDraft, clearDraft, type State } from "./state.js";
 
 type Prepare = NonNullable<SubmitOptions["prepare"]>;
 
+export interface Order extends Submission {
+  /** The draft that it was made from, where that is not its whole text. */
+  draft?: string;
+  regenerates?: boolean;
+}
+
 export class Sending {
   readonly #state: State;
   readonly #outbox: Outbox;
@@ -23,17 +29,18 @@ export class Sending {
   }
 
   async submit(
-    submission: Submission,
+    submission: Order,
     { prepare, onAccepted }: SubmitOptions,
     reader: RetainOptions,
   ): Promise<Outgoing | null> {
     const state = this.#state;
     const outbox = this.#outbox;
-    const { text, messageId = state.page.createId() } = submission;
+    const { text, messageId = state.page.createId(), replacesTurnId, regenerates } = submission;
     if (typeof text !== "string" || text.trim() === "") return null;
+    const draft = replacesTurnId ? "" : (submission.draft ?? text);
     // A draft that stays until it is accepted can be submitted twice, and is still one message.
-    const earlier = outbox.find(messageId) ?? outbox.all.find((other) => isInDraft(other, text));
-    if (earlier && earlier.message.text !== text && !isInDraft(earlier, text)) {
+    const earlier = outbox.find(messageId) ?? outbox.all.find((other) => isInDraft(other, draft));
+    if (earlier && earlier.message.text !== text && !isInDraft(earlier, draft)) {
       const detail = "This messageId names a different message. Send this one under a new id.";
       throw new AssistantError({ code: "message_conflict", detail });
     }
@@ -42,19 +49,21 @@ export class Sending {
 
     const data = submission.data ?? (typeof reader.data === "function" ? reader.data() : reader.data);
     const at = new Date(state.page.now()).toISOString();
-    const inDraft = reader.clearDraftOn === "accepted" ? text : undefined;
+    const inDraft = reader.clearDraftOn === "accepted" ? draft || undefined : undefined;
     const outgoing: Outgoing = {
       // A copy, so that a retry sends what the first try did.
       message: {
         messageId,
         text,
         at,
+        ...(replacesTurnId && { replacesTurnId }),
         ...(data && { data: JSON.parse(JSON.stringify(data)) as typeof data }),
       },
       status: { state: prepare ? "preparing" : "held" },
       generation: state.generation,
       unprepared: !!prepare,
       inDraft,
+      regenerates,
     };
     const settled = outbox.settled(messageId);
     outbox.watch(messageId, (changed) => {
@@ -67,7 +76,7 @@ export class Sending {
     if (prepare) this.#preparations.set(messageId, { prepare, abort: new AbortController() });
     batch(() => {
       outbox.put(outgoing);
-      if (!inDraft) clearDraft(state, text);
+      if (!inDraft) clearDraft(state, draft);
     });
     void this.#prepare(messageId);
     return settled;

@@ -132,6 +132,7 @@ export class SharedConversation {
     state.generation = undefined;
     state.$snapshot.set(null);
     state.$draft.set("");
+    state.$preface.set(null);
     state.$problem.set(null);
     state.$olderPage.set({ state: "idle" });
     this.#outbox.clear();

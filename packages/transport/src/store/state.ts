@@ -14,11 +14,15 @@ export interface State {
   readonly conversationId: string;
   readonly $snapshot: WritableAtom<Snapshot | null>;
   readonly $draft: WritableAtom<string>;
+  /** The answers to a form, which go before the draft. An incomplete one holds the draft back. */
+  readonly $preface: WritableAtom<{ text: string; complete: boolean } | null>;
   /** Oldest first. */
   readonly $outgoing: WritableAtom<Outgoing[]>;
   readonly $connection: WritableAtom<Connection>;
   readonly $olderPage: WritableAtom<OlderPage>;
   readonly $problem: WritableAtom<Problem | null>;
+  /** What the parts that load on demand keep here, each under its own name. */
+  readonly extensions: Map<string, unknown>;
   /** Null while nobody is known to be signed in. */
   shelf: Shelf | null;
   /** The newest that we know of. After our own delete, it is ahead of the snapshot's. */
@@ -34,14 +38,22 @@ export function createState(page: Page, backend: Backend, conversationId: string
     conversationId,
     $snapshot: atom<Snapshot | null>(null),
     $draft: atom(""),
+    $preface: atom<{ text: string; complete: boolean } | null>(null),
     $outgoing: atom<Outgoing[]>([]),
     $connection: atom<Connection>({ state: "connecting" }),
     $olderPage: atom<OlderPage>({ state: "idle" }),
     $problem: atom<Problem | null>(null),
+    extensions: new Map(),
     shelf: null,
     generation: undefined,
     era: 0,
   };
+}
+
+/** What Send would send. */
+export function composedText({ $preface, $draft }: State): string {
+  const [preface, draft] = [$preface.get()?.text, $draft.get()];
+  return preface ? `${preface}\n\n${draft}`.trim() : draft;
 }
 
 export function appendDraft({ $draft }: State, text: string): void {

@@ -12,6 +12,7 @@ import {
   toApiSettings,
   type ApiEngineOptions,
   type ApiSettings,
+  type Choices,
   type Model,
 } from "./options.js";
 import { overflow } from "./overflow.js";
@@ -42,11 +43,13 @@ export function apiEngine(options: ApiEngineOptions): Engine {
 }
 
 async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerator<EngineEvent> {
-  const { signal, clock } = request;
+  const { signal, clock, context, configuration, selection } = request;
+  const choices = { context, configuration, selection };
   let replaysReasoning = true;
   let retries = 0;
   for (;;) {
-    const model = await chooseModel(settings, request);
+    const model = await chooseModel(settings, choices);
+    const options = callOptions(settings, model, choices);
     if (signal.aborted) return;
     const prompt = toPrompt(request, replaysReasoning ? nameOf(model) : null);
     const attempt: Attempt = { model, prompt, answer: new Answer() };
@@ -55,7 +58,7 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
     let showsRetrying = retries > 0;
     // Read here, not in a generator of its own: each layer would cost several promises a token.
     try {
-      await call.open(model, { ...callOptions(settings, model), prompt });
+      await call.open(model, { ...options, prompt });
       for (let part = await call.read(); part; part = await call.read()) {
         if (part.type === "error") throw part.error;
         if (part.type === "finish") {
@@ -96,11 +99,8 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
   }
 }
 
-async function chooseModel(
-  { model }: ApiSettings,
-  { context, configuration }: EngineRequest,
-): Promise<Model> {
-  return typeof model === "function" ? requireModel(await model({ context, configuration })) : model;
+async function chooseModel({ model }: ApiSettings, choices: Choices): Promise<Model> {
+  return typeof model === "function" ? requireModel(await model(choices)) : model;
 }
 
 function failureOf({ stalled, error, finish, answer }: Attempt, now: number): Failure | undefined {

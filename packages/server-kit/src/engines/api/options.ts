@@ -4,8 +4,7 @@ import type {
   LanguageModelV3CallOptions,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
-import type { Context } from "../../runtime/environment.js";
-import type { Configuration } from "../contract.js";
+import type { EngineRequest } from "../contract.js";
 
 /** AI SDK 7 streams text as 6 does. Its own types are in a package that needs Node 22. */
 interface LanguageModelV4 extends Pick<LanguageModelV3, "provider" | "modelId"> {
@@ -15,12 +14,14 @@ interface LanguageModelV4 extends Pick<LanguageModelV3, "provider" | "modelId"> 
 
 export type Model = LanguageModelV4 | LanguageModelV3 | LanguageModelV2;
 
+export type Choices = Pick<EngineRequest, "context" | "configuration" | "selection">;
+
 export interface ApiEngineOptions {
   /** An AI SDK language model, or a function that is asked for one before each request. */
-  model: Model | ((request: { context: Context; configuration: Configuration }) => Model | Promise<Model>);
+  model: Model | ((request: Choices) => Model | Promise<Model>);
   maxOutputTokens?: number;
   /** The AI SDK's options by provider, such as `{ openai: { reasoningSummary: "auto" } }`. */
-  providerOptions?: SharedV3ProviderOptions;
+  providerOptions?: SharedV3ProviderOptions | ((request: Choices) => SharedV3ProviderOptions | undefined);
   /** How often a request that failed before any output is tried again. Default 3. */
   maxRetries?: number;
   /** How long the provider may stay silent. Default three minutes. */
@@ -55,12 +56,17 @@ function requireInteger(name: string, value: number, least: number): void {
   throw new TypeError(`apiEngine's ${name} must be a whole number from ${least} to ${LARGEST}.`);
 }
 
-export function callOptions(settings: ApiSettings, model: Model): Omit<LanguageModelV3CallOptions, "prompt"> {
+export function callOptions(
+  settings: ApiSettings,
+  model: Model,
+  choices: Choices,
+): Omit<LanguageModelV3CallOptions, "prompt"> {
+  const { providerOptions } = settings;
   const unknownToAnthropic = model.provider.startsWith("anthropic") && !model.modelId.includes("claude-");
   return {
     maxOutputTokens:
       settings.maxOutputTokens ?? (unknownToAnthropic ? UNKNOWN_ANTHROPIC_OUTPUT_TOKENS : undefined),
-    providerOptions: settings.providerOptions,
+    providerOptions: typeof providerOptions === "function" ? providerOptions(choices) : providerOptions,
   };
 }
 

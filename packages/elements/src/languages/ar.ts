@@ -1,0 +1,2 @@
+// Model-translated.
+export default {};
