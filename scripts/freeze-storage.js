@@ -35,6 +35,13 @@ async function fill(kind, storage) {
   await ask(settled, { messageId: "m1", text: "nul\0 half\ud83d whole😀", data: { page: 7 } });
   await ask(settled, { messageId: "m2", text: "Fail" });
   await settled.withdraw({ messageId: "withdrawn" });
+  const branched = await open("branched", { actor: "cy" });
+  const first = await ask(branched, { messageId: "m1", text: "First" });
+  await ask(branched, { messageId: "m2", text: "Second", replacesTurnId: first.turnId });
+  await branched.switchBranch({ turnId: first.turnId });
+  await branched.setFeedback({ messageId: first.messages.at(-1).messageId, feedback: "up" });
+  await branched.configure({ configuration: { tone: "dry" } });
+  await branched.update({ title: "Renamed", archived: true });
   await ask(await open("settled", { actor: "bo", workspace: "shop" }), { messageId: "m1", text: "Mine" });
 
   const deleted = await open("deleted");

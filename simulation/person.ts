@@ -19,6 +19,11 @@ export function act(world: World, server: Server, browser: Browser) {
     void view[chance.pick(["retry", "checkDelivery"] as const)](delivery.messageId);
   if (takeable && world.fault("withdrawal", 0.12)) void withdraw(world, view, takeable.messageId);
   if (chance.of(0.1)) void view[chance.pick(["cancel", "resumeQueue", "retrySave", "loadOlder"] as const)]();
+  const turn = chance.pick(view.$snapshot.get()?.conversationLog ?? []);
+  if (turn && world.fault("edit", 0.12)) write(world, browser, view, turn.turnId);
+  if (turn && world.fault("change of branch", 0.1)) void view.switchBranch(chance.pick(turn.siblingIds));
+  if (turn && chance.of(0.05)) void view.setFeedback(turn.messages.at(-1).messageId, "up");
+  if (chance.of(0.05)) void view.markRead();
   if (view.$snapshot.get() && world.fault("deletion", 0.01)) void view.delete();
   if (world.fault("reload", 0.06)) browser.reload(tabIndex);
   if (!browser.device.online && chance.of(0.4)) browser.setOnline(true);
@@ -28,7 +33,7 @@ export function act(world: World, server: Server, browser: Browser) {
   if (world.fault("restart", 0.01)) void server.process.stop();
 }
 
-function write(world: World, browser: Browser, view: RetainedConversation) {
+function write(world: World, browser: Browser, view: RetainedConversation, replacesTurnId?: string) {
   const snapshot = view.$snapshot.get();
   if (!snapshot) return;
   const actor = snapshot.segmentId!;
@@ -47,8 +52,8 @@ function write(world: World, browser: Browser, view: RetainedConversation) {
   world.written.set(messageId, message);
   browser.written.push(message);
   world.count("messages");
-  view.$draft.set(text);
-  void view.send({ text, messageId });
+  if (!replacesTurnId) view.$draft.set(text);
+  void view.send({ text, messageId, replacesTurnId });
 }
 
 async function withdraw(world: World, view: RetainedConversation, messageId: string) {
@@ -62,7 +67,8 @@ async function withdraw(world: World, view: RetainedConversation, messageId: str
 export function tidyUp(view: RetainedConversation) {
   for (const delivery of view.$deliveries.get()) {
     if (delivery.state !== "failed") continue;
-    void view[delivery.problem.code === "conversation_deleted" ? "discard" : "retry"](delivery.messageId);
+    const hopeless = ["conversation_deleted", "turn_not_found"].includes(delivery.problem.code);
+    void view[hopeless ? "discard" : "retry"](delivery.messageId);
   }
   if (view.$snapshot.get()?.status === "unavailable") void view.retrySave();
   if (view.$snapshot.get()?.queuePaused) void view.resumeQueue();

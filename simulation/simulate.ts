@@ -24,8 +24,8 @@ export async function simulate(seed: number) {
     browser.setOnline(true);
   }
   const views = () => browsers.flatMap(({ tabs }) => tabs.flatMap((tab) => tab.views));
-  // The first wait outlasts every request that hangs.
-  for (const wait of [130_000, 20_000, 20_000]) {
+  // The first wait outlasts every request that hangs. Edits go one a round, as each needs a resting conversation.
+  for (const wait of [130_000, ...Array(6).fill(20_000)]) {
     await time.pass(wait);
     for (const view of views()) {
       view.reconnect();
@@ -46,13 +46,25 @@ export async function simulate(seed: number) {
     for (const id of CONVERSATIONS) {
       const conversation = await server.process.runtime.open({ id, context: { actor } });
       const stored = await conversation.read({ limit: 100 });
-      checkStored(world, actor, stored);
       for (const { tabs } of browsers.filter(({ device }) => device.actor === actor)) {
         const showing = tabs.flatMap((tab) => tab.views).filter((view) => view.conversationId === id);
         for (const view of showing) checkConverged(world, view, stored);
       }
+      checkStored(world, actor, { ...stored, conversationLog: await everyTurn(conversation) });
     }
   }
   for (const browser of browsers) checkErased(world, browser);
   return { violations: world.violations, counts: world.counts };
+}
+
+/** The turns of all branches. */
+async function everyTurn(conversation) {
+  const found = new Map();
+  for (;;) {
+    for (const turn of (await conversation.read({ limit: 100 })).conversationLog)
+      found.set(turn.turnId, turn);
+    const turnId = [...found.values()].flatMap(({ siblingIds }) => siblingIds).find((id) => !found.has(id));
+    if (!turnId) return [...found.values()];
+    await conversation.switchBranch({ turnId });
+  }
 }

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import * as v from "valibot";
 import { expect, it } from "vitest";
 import { operations } from "../../../transport/src/protocol/operations.js";
 import { anonymousVisitors } from "../server.js";
@@ -8,7 +9,7 @@ const seed = 20_300_101;
 const anyText = fc.string({
   unit: fc.oneof(fc.integer({ min: 0, max: 0xffff }).map(String.fromCharCode), fc.constant("a")),
 });
-const id = fc.constantFrom("a", "b", "__proto__", "constructor");
+const id = fc.constantFrom("a", "a", "a:1", "b", "__proto__", "constructor");
 const value = fc.oneof({ arbitrary: id, weight: 6 }, fc.nat(2), anyText, fc.jsonValue({ maxDepth: 3 }));
 const fieldsOf = (...names) => fc.dictionary(fc.constantFrom(...names), value, { maxKeys: 2 });
 const segment = fc.oneof(
@@ -33,6 +34,11 @@ const commandFields = fieldsOf(
   "text",
   "data",
   "subscriptions",
+  "replacesTurnId",
+  "expectedHeadTurnId",
+  "title",
+  "archived",
+  "readTurnId",
   "__proto__",
 );
 const body = fc.oneof(
@@ -40,12 +46,19 @@ const body = fc.oneof(
   commandFields,
   fc.tuple(id, commandFields).map(([messageId, more]) => ({ messageId, text: "Hi", ...more })),
   fc.array(subscription, { maxLength: 3 }).map((subscriptions) => ({ subscriptions })),
+  fc.oneof(
+    fc.record({ turnId: value }),
+    fc.record({ messageId: fc.uuid() }),
+    fc.record({ feedback: fc.oneof(fc.constantFrom("up", null), value) }),
+    fc.record({ configuration: fieldsOf("tone", "systemPrompt", "__proto__") }),
+    fc.record({ selection: fc.record({ provider: fc.constant("a"), model: value }) }),
+  ),
   fc.jsonValue(),
   fc.uint8Array(),
 );
 const query = fc.oneof(
   fc.constant({}),
-  fieldsOf("limit", "after", "beforeTurnId", "generation", "workspace", "x"),
+  fieldsOf("limit", "after", "beforeTurnId", "generation", "workspace", "search", "archived", "x"),
 );
 const headers = fc.oneof(
   { arbitrary: fc.constant({}), weight: 4 },
@@ -55,14 +68,33 @@ const headers = fc.oneof(
   ),
 );
 
+// Chance alone is too unlikely to name what exists.
+const VALID_BODIES = [
+  { turnId: "a" },
+  { messageId: "b" },
+  { feedback: "up" },
+  { configuration: { tone: "a" } },
+  { selection: { provider: "a", model: "a" } },
+];
+
 it.each([...Object.values(operations), { method: "POST", path: "/events" }])(
   "$method $path answers any input with a success or a problem, and never a 500",
   async ({ method, path }) => {
-    const { endpoint, logged, answerAtOnce } = await startSite({
+    const firstIds = ["a"];
+    const { endpoint, logged, answerAtOnce, open } = await startSite({
+      runtimeOptions: {
+        createId: () => firstIds.pop() ?? crypto.randomUUID(),
+        models: [{ provider: "a", model: "a" }],
+        suggestions: () => [],
+        configurationSchema: v.object({ tone: v.optional(v.string()) }),
+      },
       authenticate: anonymousVisitors({ signedIn: byBearer }),
-      limits: { messagesPerMinute: Infinity },
+      limits: { messagesPerMinute: Infinity, suggestionsPerMinute: Infinity },
     });
     answerAtOnce();
+    // The conversation "a" has the turn "a", whose answer is "a:1".
+    const known = await open("a");
+    await known.wait(await known.send({ messageId: "first", text: "Hi" }));
     const statuses = new Set();
     const property = fc.asyncProperty(
       segment,
@@ -74,7 +106,7 @@ it.each([...Object.values(operations), { method: "POST", path: "/events" }])(
         const search = new URLSearchParams(
           Object.entries(query).map(([name, value]) => [name, JSON.stringify(value)]),
         );
-        const target = path.replace(":conversationId", () => one).replace(":messageId", () => two);
+        const target = path.replace(":conversationId", () => one).replace(/:messageId|:turnId/, () => two);
         const response = await fetch(`${endpoint}${target}?${search}`, {
           method,
           headers: { ...as("ada"), "content-type": "application/json", ...headers },
@@ -86,7 +118,11 @@ it.each([...Object.values(operations), { method: "POST", path: "/events" }])(
         expect(await response.json()).toMatchObject({ code: expect.any(String), detail: expect.any(String) });
       },
     );
-    await fc.assert(property, { seed, numRuns: 100 });
+    await fc.assert(property, {
+      seed,
+      numRuns: 100,
+      examples: VALID_BODIES.map((body) => ["a", body.feedback ? "a:1" : "a", {}, body, {}]),
+    });
     expect(statuses).toEqual(new Set([true, false]));
     expect(logged).toEqual([]);
   },

@@ -57,8 +57,8 @@ describe("a socket", () => {
   it("is told what is wrong with a bad frame, and closed", async () => {
     const socket = await (await startSite()).openSocket();
     const ended = once(socket.socket, "close");
-    socket.send({ type: "subscribe", id: "1" });
-    expect((await socket.closed()).detail).toContain('"conversationId" is missing');
+    socket.send({ type: "subscribe", conversationId: "chat" });
+    expect((await socket.closed()).detail).toContain('"id" is missing');
     await ended;
   });
 

@@ -72,6 +72,18 @@ describe.each(samples)("the sample %s in %s storage", (name, kind) => {
     ]);
   });
 
+  it("keeps branches, ratings and settings", async () => {
+    const { open, requests } = openCopy();
+    const conversation = await open("branched", { actor: "cy" });
+    const { conversationLog, ...state } = await conversation.read();
+    expect(state).toMatchObject({ title: "Renamed", archived: true });
+    expect(conversationLog[0].messages.at(-1).feedback).toBe("up");
+    await conversation.switchBranch({ turnId: conversationLog[0].siblingIds[1] });
+    await conversation.wait(await conversation.send({ messageId: "new", text: "More" }));
+    expect(requests[0].history[0].messages[0].text).toBe("Second");
+    expect(requests[0].configuration).toEqual({ tone: "dry" });
+  });
+
   it("still knows the visitor whose token it signed", async () => {
     const { token } = JSON.parse(readFileSync(join(frozen, name, kind, "visitor.json"), "utf8"));
     const handler = createAssistantHandler({

@@ -19,9 +19,17 @@ export function headersOf(req: IncomingMessage): Headers {
   );
 }
 
-export function toRequest(req: express.Request): Request {
+export function toRequest(req: express.Request, res: express.Response): Request {
   const query = /\?.*/.exec(req.url)?.[0] ?? "";
-  const init = { method: req.method, headers: headersOf(req), body: bodyOf(req), duplex: "half" };
+  const gone = new AbortController();
+  res.once("close", () => res.writableEnded || gone.abort());
+  const init = {
+    method: req.method,
+    headers: headersOf(req),
+    body: bodyOf(req),
+    duplex: "half",
+    signal: gone.signal,
+  };
   return new Request(BASE_URL + req.path + query, init as RequestInit);
 }
 

@@ -29,7 +29,7 @@ export function createAssistantServer(options: ServerOptions): AssistantServer {
   const router = express.Router().use(browserBuild(), async (req, res, next) => {
     // At the root, every other path is the application's.
     if (!isConvertible(req) || (req.baseUrl === "" && routesAt(req.path).length === 0)) return next();
-    const request = toRequest(req);
+    const request = toRequest(req, res);
     sources.set(request, async () => req);
     await sendResponse(await handler.fetch(request, { address: req.ip }), req, res);
   });
