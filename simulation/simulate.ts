@@ -24,9 +24,11 @@ export async function simulate(seed: number) {
     browser.setOnline(true);
   }
   const views = () => browsers.flatMap(({ tabs }) => tabs.flatMap((tab) => tab.views));
-  // The first wait outlasts every request that hangs. Edits go one a round, as each needs a resting conversation.
-  for (const wait of [130_000, ...Array(6).fill(20_000)]) {
-    await time.pass(wait);
+  const unsettled = () => views().some((view) => view.$deliveries.get().length > 0);
+  // Edits go one a round, because each needs a conversation at rest.
+  for (let round = 0; round < 3 || (round < ACTIONS && unsettled()); round++) {
+    // The first wait outlasts every request that hangs.
+    await time.pass(round === 0 ? 130_000 : 20_000);
     for (const view of views()) {
       view.reconnect();
       tidyUp(view);
