@@ -4,3 +4,9 @@ export { AssistantConversation, type AssistantStrings } from "./conversation/con
 export { AssistantMarkdown, type FenceRenderer } from "./markdown/markdown.js";
 export type { MarkdownStrings } from "./markdown/strings.js";
 export { AssistantTranscript } from "./transcript/transcript.js";
+export { AssistantAttachments } from "./attachments/attachments.js";
+export { AssistantQuestions } from "./questions/questions.js";
+export { AssistantSuggestions } from "./suggestions/suggestions.js";
+export { AssistantModels } from "./models/models.js";
+export { AssistantConversationList } from "./list/conversation-list.js";
+export { AssistantLauncher } from "./launcher/launcher.js";

@@ -21,3 +21,5 @@ export type { AssistantError, Problem } from "./protocol/problem.js";
 export type { ModelOption, Selection, SettingField } from "./protocol/settings.js";
 export type { Backend, Connection, Observer, Subscription } from "./store/backend.js";
 export type { Delivery, RetainedConversation, RetainOptions } from "./store/retained.js";
+export * from "./exports-forms.js";
+export * from "./exports-list.js";

@@ -1,0 +1,1 @@
+export type AttachmentsStrings = Record<never, string>;

@@ -1,0 +1,1 @@
+export type LauncherStrings = Record<never, string>;

@@ -1,0 +1,1 @@
+export type ListStrings = Record<never, string>;

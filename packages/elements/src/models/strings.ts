@@ -1,0 +1,1 @@
+export type ModelsStrings = Record<never, string>;

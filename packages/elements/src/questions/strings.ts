@@ -1,0 +1,1 @@
+export type QuestionsStrings = Record<never, string>;

@@ -1,0 +1,1 @@
+export type SuggestionsStrings = Record<never, string>;
