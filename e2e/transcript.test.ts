@@ -73,3 +73,20 @@ it("leaves nothing behind after 200 mounts and removals beside an element that s
   expect(await page.evaluate(() => removed.length)).toBe(400);
   expect(site.errors).toEqual([]);
 });
+
+it("lets go of the element that opened a conversation, while another still shows it", async () => {
+  const site = await startSite();
+  const page = await site.open();
+  await page.evaluate(async () => {
+    const first = document.querySelector("assistant-conversation")!;
+    await first.updateComplete;
+    await document.body.appendChild(document.createElement("assistant-conversation")).updateComplete;
+    Object.assign(window, { removed: [new WeakRef(first)] });
+    first.remove();
+  });
+  const isKept = async (): Promise<boolean> => {
+    await page.requestGC();
+    return page.evaluate(() => !!removed[0]!.deref());
+  };
+  await expect.poll(isKept, PATIENCE).toBe(false);
+});
