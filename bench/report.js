@@ -10,6 +10,10 @@ export function report(records) {
     records.filter((run) => run.scenario === scenario && run.target === target);
   const figure = (scenario, field, target = OURS) =>
     median(runsOf(scenario, target).map((run) => run[field]));
+  const worst = (scenario, field) => {
+    const values = runsOf(scenario, OURS).map((run) => run[field]);
+    return values.length ? Math.max(...values) : NaN;
+  };
 
   for (const scenario of new Set(records.map((run) => run.scenario))) {
     console.log(`\n${scenario}`);
@@ -19,7 +23,7 @@ export function report(records) {
     }
   }
 
-  const measured = goals(figure).filter(({ value }) => !Number.isNaN(value));
+  const measured = goals(figure, worst).filter(({ value }) => !Number.isNaN(value));
   console.log("\nGoals");
   for (const { name, value, most, least } of measured) {
     const bound = least === undefined ? `at most ${most}` : `at least ${least}`;
@@ -32,7 +36,7 @@ export function report(records) {
   return measured.every(isMet) && faulty.length === 0;
 }
 
-function goals(figure) {
+function goals(figure, worst) {
   const cpu = (scenario, target) => figure(scenario, "cpuMs", target);
   // A peer that rendered wrongly still counts: that can only raise the bar.
   const ofBestPeer = (scenario) => {
@@ -52,8 +56,8 @@ function goals(figure) {
     { name: "stream-into-500, CPU over stream", value: cpu("stream-into-500") / cpu("stream"), most: 1.2 },
     { name: "open-1000, CPU over the best peer's", value: ofBestPeer("open-1000"), most: 0.1 },
     ...TIMED.map((name) => ({
-      name: `${name}, longest task over 50 ms`,
-      value: figure(name, "longestMs"),
+      name: `${name}, longest task over 50 ms in any run`,
+      value: worst(name, "longestMs"),
       most: 50,
     })),
     ...scaling,

@@ -5,6 +5,9 @@ import { gzipSync } from "node:zlib";
 import { HISTORY_END } from "../text.js";
 import { capped, handOverHistory, readMemory, showHistory, startCpuClock } from "./steps.js";
 
+/** nanostores keeps a computed store for a second after its last listener, and ours are two deep. */
+const STORES_LET_GO_MS = 3000;
+
 export function open(historyLength) {
   return async ({ page, cdp }) => {
     await handOverHistory(page, historyLength);
@@ -50,15 +53,16 @@ export async function mounts({ page, cdp }) {
         bench.load(turns);
         await probe.shown(word);
         window.removed.push(bench.unload());
-        await probe.task();
+        // Else the next element would take over the conversation, and its end would go untested.
+        for (let tasks = 0; tasks < 10 && bench.subscriptions() > 0; tasks++) await probe.task();
       }
     }, HISTORY_END);
   await handOverHistory(page, 20);
   await cycle();
-  await sleep(1500);
+  await sleep(STORES_LET_GO_MS);
   const before = await readMemory(cdp);
   await cycle();
-  await sleep(1500);
+  await sleep(STORES_LET_GO_MS);
   const after = await readMemory(cdp);
   return {
     elementsLeft: await page.evaluate(() => window.removed.filter((element) => element.deref()).length),
