@@ -1,7 +1,7 @@
 // `npm run dev`: the demo, which is built, restarted and reloaded on each change.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -34,7 +34,8 @@ function publishPages() {
     }, 500);
   </script>`;
   cpSync(join(root, "demo/pages"), pages, { recursive: true });
-  appendFileSync(join(pages, "index.html"), reloader);
+  for (const name of readdirSync(pages))
+    if (name.endsWith(".html")) appendFileSync(join(pages, name), reloader);
   writeFileSync(join(pages, "version.txt"), version);
 }
 
@@ -64,7 +65,7 @@ ensureDependencies();
 for (const [folder, rebuilds] of Object.entries(SOURCES)) {
   watchTree(join(root, folder), (path) => {
     if (path.endsWith(".test.ts")) return;
-    stale ||= rebuilds || path.endsWith("server.js");
+    stale ||= rebuilds || !path.includes("pages");
     updateSoon();
   });
 }

@@ -1,11 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { ensureDependencies, run } from "../scripts/setup.js";
 
-/** Installs Storybook, which the root install leaves out, and runs one of its commands. */
-export function storybook(command) {
+/** Installs Storybook, which the root install leaves out. */
+export function ensureStorybook() {
   ensureDependencies();
-  const installed = spawnSync("npm ls", { cwd: import.meta.dirname, shell: true }).status === 0;
-  if (!installed) console.log("Installing Storybook…");
-  const install = installed ? "" : "npm ci --include=dev --ignore-scripts --no-audit --no-fund && ";
-  return run(`cd storybook && ${install}npx storybook ${command}`);
+  if (spawnSync("npm ls", { cwd: import.meta.dirname, shell: true }).status === 0) return;
+  console.log("Installing Storybook…");
+  if (!run("cd storybook && npm ci --include=dev --ignore-scripts --no-audit --no-fund")) process.exit(1);
+}
+
+export function storybook(command) {
+  ensureStorybook();
+  return run(`cd storybook && npx storybook ${command}`);
 }

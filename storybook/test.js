@@ -1,4 +1,4 @@
-// `npm run test:storybook [-- --screenshots DIR]`: no story may throw, or break a rule of axe's.
+// `npm run test:storybook [-- --screenshots DIR --only NAME]`: no story may throw, or break a rule of axe's.
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,7 +14,8 @@ const LOOKS = [
   { name: "narrow", colorScheme: "light", width: 320, height: 620 },
 ];
 
-const { screenshots } = parseArgs({ options: { screenshots: { type: "string" } } }).values;
+const options = { screenshots: { type: "string" }, only: { type: "string", default: "" } };
+const { screenshots, only } = parseArgs({ options }).values;
 if (!storybook("build --quiet --loglevel warn")) {
   console.log("Storybook could not be built.\n0 passed, 1 failed");
   process.exit(1);
@@ -23,15 +24,23 @@ if (!storybook("build --quiet --loglevel warn")) {
 // These may have been installed only just now.
 const { default: axe } = await import("axe-core");
 const { default: express } = await import("express");
+const { MANIFEST, makeManifest } = await import("./manifest.js");
 
 const server = express().use(express.static(BUILD)).listen(0, "127.0.0.1");
 await once(server, "listening");
 const browser = await launchChromium();
-const context = await browser.newContext({ reducedMotion: "reduce", locale: "en-US" });
 const counts = { passed: 0, failed: 0 };
+tally(
+  "custom-elements.json",
+  readFileSync(MANIFEST, "utf8") === makeManifest() ? [] : ["It is out of date. Run npm run manifest."],
+);
 try {
   const { entries } = JSON.parse(readFileSync(join(BUILD, "index.json"), "utf8"));
-  for (const id of Object.keys(entries)) await check(id);
+  const waiting = Object.values(entries).filter(({ id }) => id.includes(only));
+  async function work() {
+    for (let entry; (entry = waiting.shift());) await (entry.type === "docs" ? checkDocs : check)(entry.id);
+  }
+  await Promise.all([work(), work()]);
 } finally {
   await browser.close();
   server.close();
@@ -39,11 +48,31 @@ try {
 console.log(`${counts.passed} passed, ${counts.failed} failed`);
 process.exitCode = counts.failed > 0 || counts.passed === 0 ? 1 : 0;
 
-async function check(id) {
-  const page = await context.newPage();
+function tally(name, faults) {
+  counts[faults.length > 0 ? "failed" : "passed"]++;
+  for (const fault of faults) console.log(`FAILED ${name}: ${fault}`);
+}
+
+async function open(id, viewMode) {
+  const page = await browser.newPage({ reducedMotion: "reduce", locale: "en-US" });
   const thrown = [];
   page.on("pageerror", (error) => thrown.push(error.message));
-  await page.goto(`http://127.0.0.1:${server.address().port}/iframe.html?id=${id}&globals=a11y.manual:!true`);
+  const query = `id=${id}&viewMode=${viewMode}&globals=a11y.manual:!true`;
+  await page.goto(`http://127.0.0.1:${server.address().port}/iframe.html?${query}`);
+  return { page, thrown };
+}
+
+async function checkDocs(id) {
+  const { page, thrown } = await open(id, "docs");
+  const table = page.locator(".sbdocs .docblock-argstable", { hasText: "properties" });
+  await table.waitFor().catch(() => thrown.push("It lists no properties. Name the stories' component."));
+  if (screenshots) await page.screenshot({ path: join(screenshots, `${id}.png`), fullPage: true });
+  tally(id, thrown);
+  await page.close();
+}
+
+async function check(id) {
+  const { page, thrown } = await open(id, "story");
   await played(page).catch((error) => thrown.push(error.message));
   await page.evaluate(axe.source);
   for (const { name, colorScheme, width, height } of LOOKS) {
@@ -51,8 +80,7 @@ async function check(id) {
     await page.setViewportSize({ width, height });
     const faults = [...(await violations(page)), ...thrown];
     if (screenshots) await page.screenshot({ path: join(screenshots, `${id}-${name}.png`) });
-    counts[faults.length > 0 ? "failed" : "passed"]++;
-    for (const fault of faults) console.log(`FAILED ${id} (${name}): ${fault}`);
+    tally(`${id} (${name})`, faults);
   }
   await page.close();
 }

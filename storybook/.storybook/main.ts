@@ -3,7 +3,7 @@ import type { StorybookConfig } from "@storybook/web-components-vite";
 const config: StorybookConfig = {
   framework: "@storybook/web-components-vite",
   stories: ["../stories/*.stories.ts"],
-  addons: ["@storybook/addon-a11y"],
+  addons: ["@storybook/addon-a11y", "@storybook/addon-docs"],
   staticDirs: [{ from: "../../node_modules/msw/lib/mockServiceWorker.js", to: "/mockServiceWorker.js" }],
   core: { disableTelemetry: true, disableWhatsNewNotifications: true },
   // The stories use the elements' source, which lies outside this folder.

@@ -26,13 +26,17 @@ interface Scene {
 }
 
 export function scene({ history = [], loads = true, prepare, view = wholeElement, act }: Scene): StoryObj {
+  let loading: Promise<{ server: TestServer }> | undefined;
+  async function load() {
+    const server = await serve();
+    await server.seed(history);
+    await prepare?.(server);
+    return { server };
+  }
   return {
-    loaders: async () => {
-      const server = await serve();
-      await server.seed(history);
-      await prepare?.(server);
-      return { server };
-    },
+    // A change of a control runs the loaders again, and must not start the story over.
+    loaders: () => (loading ??= load()),
+    beforeEach: () => () => void (loading = undefined),
     render: (_args, { loaded }) => view(loaded.server.endpoint),
     async play({ loaded, canvasElement: root }) {
       const server: TestServer = loaded.server;
