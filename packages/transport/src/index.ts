@@ -4,6 +4,8 @@ export { retainConversation } from "./store/registry.js";
 
 export type { ApiOptions } from "./client/options.js";
 export type {
+  Attachment,
+  AttachmentRules,
   Capabilities,
   ConversationSummary,
   Feedback,

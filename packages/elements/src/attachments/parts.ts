@@ -1,1 +1,4 @@
-export const attachmentsParts: string[] = [];
+/** Those of `<assistant-message-files>`, which the tray has too. */
+export const messageFilesParts: string[] = ["files", "file", "file-name", "file-preview"];
+
+export const attachmentsParts: string[] = [...messageFilesParts, "attach", "file-refusal", "drop-zone"];

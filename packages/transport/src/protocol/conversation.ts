@@ -50,6 +50,26 @@ export interface Capabilities {
   suggestions?: boolean;
   /** Describes the fields of `configuration`. */
   settings?: SettingField[];
+  /** Present where files can be uploaded. */
+  attachments?: AttachmentRules;
+}
+
+/** What the page checks before an upload, and the server after it. */
+export interface AttachmentRules {
+  /** Of one file. */
+  maxBytes: number;
+  /** Media types and extensions, as in a file input's `accept`. */
+  accept: string[];
+}
+
+/** Names a file. Its bytes are in no snapshot or event. */
+export interface Attachment {
+  attachmentId: string;
+  fileName: string;
+  /** What the server found it to be. Every kind of text is "text/plain". */
+  mediaType: string;
+  /** In bytes. */
+  size: number;
 }
 
 export interface Goal {
@@ -82,6 +102,7 @@ interface MessageBase {
   status?: "inProgress" | "incomplete";
   /** Of an answer, the model's name in the server's catalogue. */
   author?: string;
+  attachments?: Attachment[];
   data?: JsonObject;
 }
 

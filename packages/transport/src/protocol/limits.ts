@@ -7,6 +7,7 @@ export const MAX_ID_LENGTH = 200;
 export const MAX_TITLE_LENGTH = 200;
 export const MAX_DATA_LENGTH = 65_536;
 export const MAX_DATA_DEPTH = 32;
+export const MAX_ATTACHMENTS = 10;
 export const DEFAULT_PAGE_SIZE = 20;
 export const MAX_PAGE_SIZE = 100;
 

@@ -1,6 +1,6 @@
 // What servers send. These schemas drop the fields, roles and events that they do not know.
 import * as v from "valibot";
-import type { ConversationSummary, Message, Snapshot, Turn } from "./conversation.js";
+import type { Attachment, ConversationSummary, Message, Snapshot, Turn } from "./conversation.js";
 import type { ConversationEvent } from "./events.js";
 import { isPlainObject, type JsonObject } from "./json.js";
 import type { Problem } from "./problem.js";
@@ -24,12 +24,22 @@ export const problemSchema: Schema<Problem> = v.object({
   retryAfter: maybeCount,
 });
 
+export const attachmentSchema: Schema<Attachment> = v.object({
+  attachmentId: text,
+  fileName: text,
+  mediaType: text,
+  size: count,
+});
+
+export const attachmentsSchema: Schema<Attachment[]> = v.array(attachmentSchema);
+
 const messageFields = {
   messageId: text,
   at: text,
   text,
   status: v.optional(v.picklist(["inProgress", "incomplete"])),
   author: maybeText,
+  attachments: v.optional(attachmentsSchema),
   data: v.optional(jsonObject),
 };
 
@@ -84,6 +94,7 @@ const state = v.object({
     models: maybeFlag,
     suggestions: maybeFlag,
     settings: v.optional(v.array(v.custom<SettingField>(isPlainObject))),
+    attachments: v.optional(v.object({ maxBytes: count, accept: v.array(text) })),
   }),
   configuration: jsonObject,
   selection: v.nullable(v.object({ provider: text, model: text, effort: maybeText })),

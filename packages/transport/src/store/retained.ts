@@ -1,6 +1,6 @@
 import type { ReadableAtom, WritableAtom } from "nanostores";
 import type { ApiOptions } from "../client/options.js";
-import type { Feedback, Snapshot } from "../protocol/conversation.js";
+import type { Attachment, Feedback, Snapshot } from "../protocol/conversation.js";
 import type { ConversationEvent } from "../protocol/events.js";
 import type { JsonObject } from "../protocol/json.js";
 import type { Receipt } from "../protocol/operations.js";
@@ -11,6 +11,7 @@ import type { Backend, Connection } from "./backend.js";
 export interface OutgoingMessage {
   messageId: string;
   text: string;
+  attachments?: Attachment[];
   data?: JsonObject;
   /** The turn that it is an edit or a regeneration of. */
   replacesTurnId?: string;
@@ -32,7 +33,10 @@ export type Delivery = OutgoingMessage & DeliveryState;
 export type OlderPage = { state: "idle" } | { state: "loading" } | { state: "failed"; problem: Problem };
 
 export interface Submission {
+  /** It may be empty if there are files. */
   text: string;
+  /** Files that the server has. An edit that names none keeps those of the message that it replaces. */
+  attachments?: Attachment[];
   data?: JsonObject;
   messageId?: string;
   /** Makes it an edit of this turn's message, which starts a branch. The draft is left alone. */
