@@ -22,8 +22,8 @@ import { styles } from "./styles.js";
 import { prepareTimes } from "./time.js";
 import type { View } from "./view.js";
 
-/** The least time between drawings while text arrives: smooth to the eye, at half a screen's cost. */
-const PACE_MS = 29;
+/** The least time between drawings while text arrives: just over 30 a second, half a screen's rate. */
+const PACE_MS = 31;
 const COPIED_MS = 2000;
 
 /**
