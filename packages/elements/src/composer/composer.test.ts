@@ -1,5 +1,6 @@
 import { sendKeys, sendMouse } from "@web/test-runner-commands";
 import { expect } from "chai";
+import { html } from "lit";
 import { MAX_TEXT_LENGTH } from "../../../transport/src/protocol/limits.js";
 import { cleanUp, mountChat, openChat, type Chat } from "../test/chat.js";
 import { button, focused, part, parts, textOf, until } from "../test/dom.js";
@@ -34,6 +35,18 @@ describe("the composer's keys", () => {
     expect((await server.engine.next()).prompt).to.equal("one\ntwo");
     expect(input.value).to.equal("");
     expect(focused() === input).to.equal(true);
+  });
+
+  it('with submit-on="modifier-enter", makes a new line on Enter, and sends on Ctrl+Enter', async () => {
+    const chat = await openChat();
+    chat.element.setAttribute("submit-on", "modifier-enter");
+    await chat.write("one");
+    await sendKeys({ press: "Enter" });
+    await sendKeys({ type: "two" });
+    await sendKeys({ down: "Control" });
+    await sendKeys({ press: "Enter" });
+    await sendKeys({ up: "Control" });
+    expect((await chat.server.engine.next()).prompt).to.equal("one\ntwo");
   });
 
   it("does not send blank text", async () => {
@@ -158,6 +171,55 @@ describe("the composer's text", () => {
   });
 });
 
+describe("the composer's layout", () => {
+  const rectOf = async (chat: Chat, name: string): Promise<DOMRect> =>
+    (await part(chat.element, name)).getBoundingClientRect();
+
+  it("has Send below the text, or beside it when compact, and keeps its text box", async () => {
+    const chat = await openChat();
+    await chat.write("Hi");
+    expect((await rectOf(chat, "send")).top).to.be.at.least((await rectOf(chat, "input")).bottom);
+    chat.element.toggleAttribute("compact");
+    const box = await part(chat.element, "composer");
+    await until(() => box.offsetHeight < 60);
+    expect((await rectOf(chat, "send")).left).to.be.at.least((await rectOf(chat, "input")).right);
+    expect(focused() === chat.input).to.equal(true);
+  });
+
+  it("puts the caret in the text on a press between the tools, but not on a tool", async () => {
+    const chat = await openChat({}, html`<input slot="composer-tools" size="4" />`);
+    const tool = chat.element.querySelector("input")!;
+    await click(tool);
+    expect(focused() === tool).to.equal(true);
+    await click(await part(chat.element, "tools"));
+    expect(focused() === chat.input).to.equal(true);
+  });
+});
+
+describe("submitText", () => {
+  it("sends at once while the draft is empty", async () => {
+    const chat = await openChat();
+    expect((await chat.element.submitText("From a shortcut"))?.state).to.equal("accepted");
+    await chat.shows("From a shortcut");
+  });
+
+  it("joins a draft that is there, and sends nothing", async () => {
+    const chat = await openChat();
+    await chat.write("Half a thought");
+    const composer = chat.element.shadowRoot?.querySelector("assistant-composer");
+    expect(await composer?.submitText("From a shortcut")).to.equal(null);
+    await until(() => chat.input.value === "Half a thought\nFrom a shortcut");
+    expect((await chat.server.read()).conversationLog).to.deep.equal([]);
+  });
+
+  it("sends once the conversation has loaded, when it is called before", async () => {
+    const chat = await mountChat(await serve());
+    expect(chat.element.conversation?.$snapshot.get()).to.equal(null);
+    await chat.element.submitText("Early");
+    await chat.shows("Early");
+  });
+});
+
 describe("Send and Stop", () => {
   it("sends on a click, and keeps the partial answer when Stop is pressed", async () => {
     const chat = await openChat();
@@ -170,6 +232,18 @@ describe("Send and Stop", () => {
     await button(chat.element, "Send");
     expect(run.request.signal.aborted).to.equal(true);
     await chat.shows("Tell a story", "Once upon");
+    expect(focused() === chat.input).to.equal(true);
+  });
+
+  it("moves the keyboard to the text when the answer ends under a focused Stop", async () => {
+    const chat = await openChat();
+    await chat.send("Hi");
+    const stop = await button(chat.element, "Stop");
+    await sendKeys({ press: "Tab" });
+    stop.focus();
+    expect(focused() === stop).to.equal(true);
+    (await chat.server.engine.next()).say("Hello").finish();
+    await button(chat.element, "Send");
     expect(focused() === chat.input).to.equal(true);
   });
 

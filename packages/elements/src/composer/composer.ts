@@ -1,13 +1,20 @@
 import { html, nothing, type CSSResultGroup, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
+import type { Delivery } from "../../../transport/src/store/retained.js";
+import "../attachments/attachments.js";
+import type { AssistantAttachments } from "../attachments/attachments.js";
+import { attachmentsParts } from "../attachments/parts.js";
+import type { AssistantStrings } from "../conversation/strings.js";
 import { ConversationPart } from "../shared/conversation-part.js";
 import { define } from "../shared/define.js";
-import { arrowUpIcon, icon, stopIcon } from "../shared/icons.js";
-import { defaultStrings, type Strings } from "../shared/strings.js";
+import { arrowUpIcon, icon, paperclipIcon, stopIcon } from "../shared/icons.js";
+import { Words } from "../shared/words.js";
 import { stayAboveKeyboard } from "./above-keyboard.js";
-import { asksToSend, hasTouchKeyboard, keepFromPage } from "./keys.js";
+import { catchFocus } from "./catch-focus.js";
+import { asksToSend, hasTouchKeyboard, keepFromPage, type SubmitOn } from "./keys.js";
 import { isTooLong, renderLength } from "./length.js";
 import { renderQueue, type Act } from "./queue.js";
+import { composerStrings } from "./strings.js";
 import { styles } from "./styles.js";
 
 /** Enough text to fill the box at its tallest. */
@@ -15,21 +22,31 @@ const SIZING_LENGTH = 4000;
 
 /**
  * Where a person writes, sends and stops, with the queued messages above it.
- * @slot composer-tools - Controls before the text box.
- * @csspart composer - The box around the text and the buttons.
+ * @slot composer-tools - The page's own controls, in the row of tools.
+ * @csspart composer - The box around the files, the text and the buttons.
+ * @csspart field - The box around the text. Set the text's font here, so that the box grows with it.
  * @csspart input - The `<textarea>`.
+ * @csspart tools - The row that holds the tools, Stop and Send.
+ * @csspart attach - The paperclip.
  * @csspart send - The Send button.
  * @csspart stop - The Stop button.
  * @csspart length - The count near the length limit.
  * @csspart queue - The list of queued messages.
  * @csspart queued-message - One row of that list.
+ * @csspart queue-action - Edit, Withdraw and Resume.
+ * @cssprop --assistant-composer-background - The background of the box.
  */
 export class AssistantComposer extends ConversationPart {
   static override styles: CSSResultGroup = styles;
 
+  /** With "modifier-enter", Enter makes a new line, and only Ctrl+Enter or ⌘+Enter sends. */
+  @property({ attribute: "submit-on" }) submitOn: SubmitOn | undefined;
+  /** Puts the text and the buttons in one row. */
+  @property({ type: Boolean }) compact = false;
   /** Replaces any of the words that it shows. */
-  @property({ attribute: false }) strings: Partial<Strings> | undefined;
+  @property({ attribute: false }) strings: Partial<AssistantStrings> | undefined;
 
+  readonly #words = new Words(this, composerStrings);
   readonly #draft = this.watch((conversation) => conversation.$draft);
   readonly #canDraft = this.watch((conversation) => conversation.$canDraft);
   readonly #canSend = this.watch((conversation) => conversation.$canSend);
@@ -41,6 +58,7 @@ export class AssistantComposer extends ConversationPart {
   constructor() {
     super();
     this.addController(stayAboveKeyboard(this));
+    this.addController(catchFocus(this));
   }
 
   /** Puts the caret in the text box. */
@@ -49,21 +67,44 @@ export class AssistantComposer extends ConversationPart {
     else void this.updateComplete.then(() => this.#input?.focus(options));
   }
 
+  /** Sends `text`. If the draft holds other text, it joins that and waits. Null when nothing was sent. */
+  async submitText(text: string): Promise<Delivery | null> {
+    return (await this.conversation?.submitText(text)) ?? null;
+  }
+
   get #input(): HTMLTextAreaElement | null {
     return this.renderRoot.querySelector("textarea");
   }
 
+  /** Files may be dropped anywhere on the conversation around it. */
+  get #dropTarget(): Element {
+    const around = (this.getRootNode() as ShadowRoot).host;
+    return (
+      this.closest("assistant-conversation") ?? (around?.matches("assistant-conversation") ? around : this)
+    );
+  }
+
   protected override render(): TemplateResult {
-    const strings = { ...defaultStrings, ...this.strings };
+    const strings = this.#words.value;
     const draft = this.#draft.value ?? "";
     const snapshot = this.#snapshot.value;
+    const canSend = this.#canSend.value;
     const canStop = snapshot?.capabilities.cancel && ["working", "waiting"].includes(snapshot.status);
+    const attach = snapshot?.capabilities.attachments
+      ? renderButton("attach", strings.attach, paperclipIcon, this.#pick)
+      : nothing;
     // Read-only rather than disabled, which would take the focus away.
     return html`<div class="column">
       ${snapshot ? renderQueue(snapshot, strings, this.#act) : nothing}
-      <div class="box" part="composer" @mousedown=${this.#onPress}>
-        <slot name="composer-tools"></slot>
-        <div class="field">
+      <div class=${this.compact ? "box compact" : "box"} part="composer" @mousedown=${this.#onPress}>
+        <assistant-attachments
+          no-button
+          exportparts=${attachmentsParts.join()}
+          .conversation=${this.conversation}
+          .dropTarget=${this.#dropTarget}
+        ></assistant-attachments>
+        ${this.compact ? attach : nothing}
+        <div class="field" part="field">
           <div class="sizer" aria-hidden="true" .textContent=${`${draft.slice(0, SIZING_LENGTH)} `}></div>
           <textarea
             part="input"
@@ -80,29 +121,14 @@ export class AssistantComposer extends ConversationPart {
             @keyup=${keepFromPage}
           ></textarea>
         </div>
-        <button
-          class="action"
-          part="stop"
-          aria-label=${strings.stop}
-          title=${strings.stop}
-          ?hidden=${!canStop}
-          @click=${this.#onStop}
-        >
-          ${icon(stopIcon)}
-        </button>
-        <button
-          class="action"
-          part="send"
-          aria-label=${strings.send}
-          title=${strings.send}
-          ?hidden=${canStop && !draft}
-          ?disabled=${!this.#canSend.value}
-          @click=${this.#send}
-        >
-          ${icon(arrowUpIcon)}
-        </button>
+        <div class="tools" part="tools">
+          ${this.compact ? nothing : attach}
+          <slot name="composer-tools"></slot>
+          ${canStop ? renderButton("stop", strings.stop, stopIcon, this.#onStop) : nothing}
+          ${canStop && !draft && !canSend ? nothing : renderButton("send", strings.send, arrowUpIcon, this.#send, !canSend)}
+        </div>
       </div>
-      ${renderLength(draft, strings)}
+      ${renderLength(draft, strings, this.#words.locale)}
     </div>`;
   }
 
@@ -119,23 +145,26 @@ export class AssistantComposer extends ConversationPart {
 
   #onKeyDown(event: KeyboardEvent): void {
     keepFromPage(event);
-    if (!asksToSend(event)) return;
+    if (!asksToSend(event, this.submitOn)) return;
     event.preventDefault();
     this.#send();
   }
 
   /** A press on the box's edge goes to the text, and one on its buttons leaves a touch keyboard open. */
   #onPress(event: MouseEvent): void {
-    const onEdge = event.target === event.currentTarget;
-    if (onEdge || (event.target as Element).closest("button.action")?.getRootNode() === this.renderRoot) {
-      event.preventDefault();
-    }
+    const pressed = event.target as Element;
+    if (pressed.getRootNode() !== this.renderRoot) return;
+    const onEdge = pressed.matches(".box, .tools, slot");
+    if (onEdge || pressed.closest(".action")) event.preventDefault();
     if (onEdge) this.focus();
   }
 
+  #pick(): void {
+    this.renderRoot.querySelector<AssistantAttachments>("assistant-attachments")?.pick();
+  }
+
   #send(): void {
-    if (this.#canSend.value)
-      this.#act((conversation) => conversation.send({ text: conversation.$draft.get() }));
+    if (this.#canSend.value) this.#act((conversation) => conversation.sendDraft());
   }
 
   #onStop(event: MouseEvent): void {
@@ -148,6 +177,25 @@ export class AssistantComposer extends ConversationPart {
     // On a phone, the focus would raise the keyboard over the answer.
     if (!hasTouchKeyboard()) this.focus({ preventScroll: true });
   };
+}
+
+function renderButton(
+  part: "attach" | "stop" | "send",
+  label: string,
+  outline: string,
+  onClick: (event: MouseEvent) => void,
+  disabled = false,
+): TemplateResult {
+  return html`<button
+    class="action"
+    part=${part}
+    aria-label=${label}
+    title=${label}
+    ?disabled=${disabled}
+    @click=${onClick}
+  >
+    ${icon(outline)}
+  </button>`;
 }
 
 define("assistant-composer", AssistantComposer);

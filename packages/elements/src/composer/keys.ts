@@ -10,10 +10,13 @@ function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 
-export function asksToSend(event: KeyboardEvent): boolean {
+/** Which key sends. Ctrl+Enter and ⌘+Enter always do. */
+export type SubmitOn = "enter" | "modifier-enter";
+
+export function asksToSend(event: KeyboardEvent, submitOn?: SubmitOn): boolean {
   if (event.key !== "Enter" || event.shiftKey || event.altKey || isComposing(event)) return false;
   // A touch keyboard has no Shift+Enter, so there Enter is the way to a new line.
-  return event.ctrlKey || event.metaKey || !hasTouchKeyboard();
+  return event.ctrlKey || event.metaKey || (submitOn !== "modifier-enter" && !hasTouchKeyboard());
 }
 
 /**

@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { MAX_TEXT_LENGTH } from "../../../transport/src/protocol/limits.js";
-import { fill, type Strings } from "../shared/strings.js";
+import { fill } from "../shared/strings.js";
+import type { ComposerStrings } from "./strings.js";
 
 const NEAR_LIMIT = MAX_TEXT_LENGTH * 0.9;
 
@@ -9,7 +10,8 @@ export function isTooLong(draft: string): boolean {
 }
 
 /** Stands in for `maxlength`, which would cut a long paste short without a word. */
-export function renderLength(draft: string, strings: Strings): TemplateResult {
+export function renderLength(draft: string, strings: ComposerStrings, locale?: string): TemplateResult {
+  const format = (count: number): string => count.toLocaleString(locale);
   const count = draft.length;
   const excess = isTooLong(draft) && fill(strings.tooLong, { count: format(count - MAX_TEXT_LENGTH) });
   const near = !excess && count >= NEAR_LIMIT;
@@ -17,8 +19,4 @@ export function renderLength(draft: string, strings: Strings): TemplateResult {
     ${near ? fill(strings.length, { count: format(count), limit: format(MAX_TEXT_LENGTH) }) : ""}
     <span role="status">${excess || ""}</span>
   </div>`;
-}
-
-function format(count: number): string {
-  return count.toLocaleString();
 }

@@ -3,7 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Message, Snapshot } from "../../../transport/src/protocol/conversation.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { clockIcon, closeIcon, editIcon, icon } from "../shared/icons.js";
-import type { Strings } from "../shared/strings.js";
+import type { ComposerStrings } from "./strings.js";
 
 /** More than one line can show. */
 const PREVIEW_LENGTH = 300;
@@ -14,7 +14,7 @@ export type Act = (action: (conversation: RetainedConversation) => unknown) => v
 /** The messages that the server holds and has not begun to answer. */
 export function renderQueue(
   { queue, queuePaused }: Snapshot,
-  strings: Strings,
+  strings: ComposerStrings,
   act: Act,
 ): TemplateResult | typeof nothing {
   const messages = queue.flatMap((turn) => (turn.origin === "user" ? turn.messages.slice(0, 1) : []));
@@ -25,7 +25,7 @@ export function renderQueue(
       <span id="queue-title" role="status">${queuePaused ? strings.queuePaused : strings.queued}</span>
       ${
         queuePaused
-          ? html`<button class="button" @click=${() => act((it) => it.resumeQueue())}>
+          ? html`<button class="button" part="queue-action" @click=${() => act((it) => it.resumeQueue())}>
               ${strings.resume}
             </button>`
           : nothing
@@ -41,10 +41,16 @@ export function renderQueue(
   </div>`;
 }
 
-function renderRow({ messageId, text }: Message, id: string, strings: Strings, act: Act): TemplateResult {
+function renderRow(
+  { messageId, text }: Message,
+  id: string,
+  strings: ComposerStrings,
+  act: Act,
+): TemplateResult {
   const button = (label: string, outline: string, action: "edit" | "discard"): TemplateResult =>
     html`<button
       class="icon-button"
+      part="queue-action"
       title=${label}
       aria-label=${label}
       aria-describedby=${id}

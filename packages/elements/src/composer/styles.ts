@@ -13,15 +13,13 @@ const box = css`
   .box {
     position: relative;
     display: flex;
+    flex-wrap: wrap;
     align-items: end;
-    gap: 6px;
     padding: 8px;
     border: 1px solid var(--_border);
     border-radius: calc(var(--_radius) * 2.25);
     background: var(--assistant-composer-background, light-dark(var(--_background), var(--_surface)));
-    box-shadow:
-      0 1px 2px #0000000a,
-      0 4px 16px #0000000a;
+    box-shadow: var(--_shadow);
     cursor: text;
     transition: border-color 0.15s;
   }
@@ -30,27 +28,63 @@ const box = css`
     /* Shows only in forced colours. */
     outline: 2px solid transparent;
   }
+  assistant-attachments {
+    width: 100%;
+    max-height: max(72px, 22cqh);
+    overflow-y: auto;
+    cursor: auto;
+    scrollbar-width: thin;
+  }
   .field {
     position: relative;
-    flex: 1;
+    flex: 1 1 100%;
     min-width: 0;
+    line-height: 1.5;
+  }
+  .tools,
+  slot {
+    display: flex;
+    flex: auto;
+    align-items: center;
+    gap: 4px;
+    min-width: 0;
+  }
+  .tools {
+    align-items: end;
+    margin-top: 2px;
+  }
+  slot {
+    align-self: center;
+  }
+  ::slotted(*) {
+    min-width: 0;
+    cursor: auto;
+  }
+  /* One row, until the tools would leave the text too little of it. */
+  .compact .field {
+    flex: 99 1 7em;
+  }
+  .compact .tools {
+    margin: 0;
+  }
+  .compact .action + .field > * {
+    padding-inline: 4px;
   }
   /* The unseen sizer holds the same text, so the box grows with no measuring. */
   .sizer,
   textarea {
-    padding-block: 6px;
-    padding-inline: 10px 4px;
+    padding: 6px 10px;
     font: inherit;
     /* iOS zooms in on a smaller text box. */
     font-size: max(16px, 1em);
-    line-height: 1.5;
     letter-spacing: inherit;
     word-spacing: inherit;
     white-space: pre-wrap;
     overflow-wrap: break-word;
   }
+  /* In a low frame it gives up most, so that the tray, the queue and a form still fit. */
   .sizer {
-    max-height: max(4em, min(15em + 12px, 40cqh));
+    max-height: clamp(2lh + 12px, 55cqh - 148px, 10lh + 12px);
     overflow: hidden;
     visibility: hidden;
   }
@@ -98,10 +132,15 @@ const box = css`
     color: color-mix(in srgb, var(--_muted) 70%, transparent);
     cursor: default;
   }
-  .action .icon {
-    stroke-width: 2.2;
+  [part="send"] .icon {
+    stroke-width: calc(var(--assistant-icon-stroke, 1.8) + 0.4);
   }
-  [part="stop"]:has(+ :not([hidden])) {
+  [part="attach"] {
+    background: none;
+    color: var(--_muted);
+  }
+  [part="attach"]:hover,
+  [part="stop"]:has(+ *) {
     background: var(--_hover);
     color: var(--_text);
   }
@@ -154,7 +193,7 @@ const queue = css`
     white-space: nowrap;
   }
   ol {
-    max-height: min(140px, 22cqh);
+    max-height: clamp(38px, 40cqh - 122px, 140px);
     margin: 0;
     padding: 0;
     overflow-y: auto;

@@ -22,13 +22,19 @@ export class ConversationHolder extends LitElement {
   @property({ attribute: "actor-key" }) actorKey: string | undefined;
   /** With "token", the element waits for `getToken`. */
   @property() auth: RetainOptions["auth"];
+  /** Passed to the server's `authenticate`. */
   @property() surface: string | undefined;
+  /** Passed to the server's `authenticate`. */
   @property() workspace: string | undefined;
+  /** With "accepted", sent text stays in the composer until the server has it. */
   @property({ attribute: "clear-draft-on" }) clearDraftOn: RetainOptions["clearDraftOn"];
+  /** When false, Send waits until the last message has reached the server. */
   @property({ attribute: "queue-while-sending", converter: onUnlessFalse }) queueWhileSending = true;
+  /** Lets a person type before the conversation has loaded. */
   @property({ attribute: "draft-while-loading", type: Boolean }) draftWhileLoading = false;
   /** Takes the place of `endpoint`. */
   @property({ attribute: false }) backend: Backend | undefined;
+  /** Gives a bearer token. It is asked again after a 401. */
   @property({ attribute: false }) getToken: RetainOptions["getToken"];
   /** Takes the place of `fetch`. */
   @property({ attribute: false }) request: RetainOptions["request"];

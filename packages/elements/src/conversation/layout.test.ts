@@ -3,7 +3,7 @@ import { html } from "lit";
 import { retainConversation } from "../../../transport/src/index.js";
 import type { AssistantComposer, AssistantConversation } from "../index.js";
 import { cleanUp, mountChat, openChat } from "../test/chat.js";
-import { all, button, mount, part, parts, textOf, until } from "../test/dom.js";
+import { all, button, focused, mount, part, parts, textOf, until } from "../test/dom.js";
 import { serve } from "../test/server.js";
 
 afterEach(cleanUp);
@@ -40,6 +40,15 @@ describe("the conversation's size", () => {
 describe("the conversation's slots, parts and words", () => {
   it("welcomes in an empty conversation, although it holds white space", async () => {
     const { element } = await openChat({}, "\n  ");
+    expect(textOf(await part(element, "welcome"))).to.equal("How can I help?");
+  });
+
+  it("greets with the page's welcome, as text, and with none if that is empty", async () => {
+    const { element } = await openChat({ welcome: "<b>Ahoy</b>" });
+    expect(textOf(await part(element, "welcome"))).to.equal("<b>Ahoy</b>");
+    element.setAttribute("welcome", "");
+    await until(() => parts(element, "welcome").length === 0);
+    element.removeAttribute("welcome");
     expect(textOf(await part(element, "welcome"))).to.equal("How can I help?");
   });
 
@@ -138,6 +147,21 @@ describe("a part outside the provider", () => {
     expect(composer.conversation?.conversationId).to.equal("second");
     composer.for = "nobody";
     await until(() => composer.conversation === undefined);
+  });
+
+  it("takes the focus from the element that it names", async () => {
+    const { endpoint } = await serve();
+    const box = mount(
+      html`<div>
+        <assistant-conversation id="main" endpoint=${endpoint}>
+          <assistant-transcript></assistant-transcript>
+        </assistant-conversation>
+        <assistant-composer for="main"></assistant-composer>
+      </div>`,
+    );
+    const input = await part(box, "input");
+    box.querySelector("assistant-conversation")?.focus();
+    await until(() => focused() === input);
   });
 
   it("shows the conversation that it is given, and catches up after being out of the page", async () => {

@@ -3,8 +3,9 @@ import type { Problem } from "../../../transport/src/protocol/problem.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { emit } from "../shared/emit.js";
 import { alertIcon, icon } from "../shared/icons.js";
-import type { Strings } from "../shared/strings.js";
 import { Watch } from "../shared/watch.js";
+import type { Words } from "../shared/words.js";
+import type { ConversationStrings } from "./strings.js";
 
 interface Notice {
   kind: "offline" | "refused" | "unsaved" | "problem";
@@ -26,13 +27,18 @@ export function watchStatus(host: ReactiveElement & { conversation?: RetainedCon
 }
 
 /** What stands in a conversation's way, each with its cause and a way on. */
-export function renderStatus(conversation: RetainedConversation, strings: Strings): TemplateResult[] {
+export function renderStatus(
+  conversation: RetainedConversation,
+  words: Words<ConversationStrings>,
+): TemplateResult[] {
+  const strings = words.value;
   const notices = noticesOf(conversation, strings);
-  if (notices.length > 0 || conversation.$snapshot.get()) return notices.map(renderNotice);
+  if (notices.length > 0 || conversation.$snapshot.get())
+    return notices.map((notice) => renderNotice(notice, words));
   return [html`<div class="loading" part="loading" role="progressbar" aria-label=${strings.loading}></div>`];
 }
 
-function noticesOf(conversation: RetainedConversation, strings: Strings): Notice[] {
+function noticesOf(conversation: RetainedConversation, strings: ConversationStrings): Notice[] {
   const connection = conversation.$connection.get();
   const snapshot = conversation.$snapshot.get();
   const problem = conversation.$problem.get();
@@ -68,7 +74,10 @@ function noticesOf(conversation: RetainedConversation, strings: Strings): Notice
   return notices;
 }
 
-function renderNotice({ kind, title, problem, label, action }: Notice): TemplateResult {
+function renderNotice(
+  { kind, title, problem, label, action }: Notice,
+  words: Words<ConversationStrings>,
+): TemplateResult {
   function onClick({ target }: Event): void {
     action();
     if (target) emit(target, "assistant-focus-composer");
@@ -77,7 +86,8 @@ function renderNotice({ kind, title, problem, label, action }: Notice): Template
     <p>
       ${icon(alertIcon)}
       <span
-        >${title ? html`<strong>${title}</strong>` : nothing} <span dir="auto">${problem?.detail}</span></span
+        >${title ? html`<strong>${title}</strong>` : nothing}
+        <span dir="auto">${problem && words.problem(problem)}</span></span
       >
     </p>
     <button class="button" part="status-action" @click=${onClick}>${label}</button>

@@ -27,11 +27,18 @@ const frame = css`
     border-radius: inherit;
     background: var(--_background);
     container-type: size;
+    /* The last resort, when even the parts at their smallest do not fit. */
+    overflow: hidden auto;
   }
   assistant-transcript,
   ::slotted(assistant-transcript) {
-    flex: 1;
-    min-height: 0;
+    flex: 1 1 25cqh;
+    min-height: 40px;
+  }
+  .prompts {
+    max-height: 60cqh;
+    overflow-y: auto;
+    scrollbar-width: thin;
   }
   slot[name="empty"] {
     display: block;
@@ -44,6 +51,7 @@ const frame = css`
     font-weight: 500;
     letter-spacing: -0.015em;
     line-height: 1.25;
+    text-wrap: balance;
   }
 `;
 

@@ -36,7 +36,7 @@ export function linkToProvider(
   };
 }
 
-function findById(from: HTMLElement, id: string): Element | null {
+export function findById(from: HTMLElement, id: string): Element | null {
   const root = from.getRootNode() as Document | ShadowRoot;
   return root.getElementById?.(id) ?? from.ownerDocument.getElementById(id);
 }

@@ -13,6 +13,8 @@ export const editIcon = "M4.5 19.5l1-4.5L16 4.5a2.4 2.4 0 0 1 3.5 3.5L9 18.5zM14
 export const retryIcon = "M19 13.5A7.2 7.2 0 1 1 17.5 7.3L19.5 9.5M19.5 4.5v5h-5";
 export const alertIcon = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7.5v5.5M12 16.4v.1";
 export const clockIcon = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7.5V12l3 2";
+export const paperclipIcon =
+  "M17.5 8v7.5a5.5 5.5 0 0 1-11 0V6.7a3.7 3.7 0 0 1 7.4 0v8.6a1.85 1.85 0 0 1-3.7 0V8";
 export const imageIcon =
   "M6 4h12a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2zM4 16l5-5 9 9M15 9v.1";
 

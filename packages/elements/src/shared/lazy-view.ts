@@ -17,6 +17,8 @@ export class LazyView<Loaded extends View> {
   constructor(host: ReactiveElement, load: () => Promise<Loaded>) {
     this.#host = host;
     this.#load = load;
+    // Not when it loads, which may be before the host has a shadow root.
+    host.addController({ hostUpdate: () => this.#adoptStyles() });
   }
 
   /** Shows nothing until the view is there. It is not fetched before it is `needed`. */
@@ -28,8 +30,6 @@ export class LazyView<Loaded extends View> {
   load(): Promise<Loaded> {
     return (this.#loading ??= this.#load().then(
       (view) => {
-        const root = this.#host.renderRoot as ShadowRoot;
-        root.adoptedStyleSheets.push(...view.styles.map(({ styleSheet }) => styleSheet as CSSStyleSheet));
         this.#host.requestUpdate();
         return (this.view = view);
       },
@@ -38,5 +38,12 @@ export class LazyView<Loaded extends View> {
         throw error;
       },
     ));
+  }
+
+  #adoptStyles(): void {
+    const adopted = (this.#host.renderRoot as ShadowRoot).adoptedStyleSheets;
+    for (const { styleSheet } of this.view?.styles ?? []) {
+      if (styleSheet && !adopted.includes(styleSheet)) adopted.push(styleSheet);
+    }
   }
 }

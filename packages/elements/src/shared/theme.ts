@@ -19,7 +19,9 @@ export const theme: CSSResult = css`
     --_gutter: var(--assistant-gutter, 16px);
     --_font-size: var(--assistant-font-size, medium);
     --_font-mono: var(--assistant-font-mono, ui-monospace, SFMono-Regular, Menlo, Consolas, monospace);
-    --_hover: color-mix(in srgb, var(--_text) 8%, transparent);
+    --_line-height: var(--assistant-line-height, 1.6);
+    --_shadow: var(--assistant-shadow, 0 1px 2px #0000000a, 0 4px 16px #0000000a);
+    --_hover: var(--assistant-hover, color-mix(in srgb, var(--_text) 8%, transparent));
   }
 `;
 
@@ -37,7 +39,7 @@ export const baseStyles: CSSResult = css`
       color: var(--_text);
       font-family: var(--assistant-font, inherit);
       font-size: var(--_font-size);
-      line-height: 1.6;
+      line-height: var(--_line-height);
       text-align: start;
     }
     *,
@@ -59,7 +61,7 @@ export const baseStyles: CSSResult = css`
       height: 1.125em;
       fill: none;
       stroke: currentColor;
-      stroke-width: 1.8;
+      stroke-width: var(--assistant-icon-stroke, 1.8);
       stroke-linecap: round;
       stroke-linejoin: round;
     }
