@@ -1,10 +1,11 @@
 import type { StoryObj } from "@storybook/web-components-vite";
 import { html } from "lit";
 import { button, part, parts, textOf, until } from "../../packages/elements/src/test/dom.js";
+import "./looks.css";
 import { scene } from "./scene.js";
 import { code, trip } from "./texts.js";
 
-export default { title: "Conversation" };
+export default { title: "Conversation", component: "assistant-conversation" };
 
 export const Empty: StoryObj = scene({ act: ({ root }) => part(root, "welcome") });
 
@@ -31,25 +32,37 @@ export const WithSlots: StoryObj = scene({
   act: ({ root }) => until(() => textOf(root).includes("Ask about an order")),
 });
 
-export const Themed: StoryObj = scene({
-  history: [trip],
+export const OwnWelcome: StoryObj = scene({
   view: (endpoint) =>
     html`<assistant-conversation
       endpoint=${endpoint}
-      style="
-        --assistant-font: Georgia, serif;
-        --assistant-radius: 4px;
-        --assistant-accent: light-dark(#9a4a1c, #f0b088);
-        --assistant-background: light-dark(#fbf8f1, #1f1c18);
-        --assistant-surface: light-dark(#f0e9d9, #2e2a23);
-        --assistant-border: light-dark(#ddd3bd, #474033);
-      "
+      welcome="What are you in the mood to read?"
+      .starters=${["A short thriller", "Something for a long flight", "Where is my order?"]}
     ></assistant-conversation>`,
-  act: ({ root, conversation }) => (
-    conversation.$draft.set("And a third day?"),
-    part(root, "message-assistant")
-  ),
+  act: ({ root }) => until(() => textOf(root).includes("A short thriller")),
 });
+
+function withLook(look: string, compact: boolean): StoryObj {
+  return scene({
+    history: [trip],
+    view: (endpoint) =>
+      html`<assistant-conversation
+        class=${look}
+        endpoint=${endpoint}
+        ?compact=${compact}
+      ></assistant-conversation>`,
+    act({ root, conversation }) {
+      conversation.$draft.set("And a third day?");
+      return part(root, "message-assistant");
+    },
+  });
+}
+
+export const TerminalLook: StoryObj = withLook("terminal", true);
+
+export const MessengerLook: StoryObj = withLook("messenger", true);
+
+export const PaperLook: StoryObj = withLook("paper", false);
 
 export const OwnLayout: StoryObj = scene({
   history: [trip],

@@ -19,6 +19,7 @@ import { styles } from "./styles.js";
 
 /** Enough text to fill the box at its tallest. */
 const SIZING_LENGTH = 4000;
+const HOLDERS = "assistant-conversation, assistant-launcher";
 
 /**
  * Where a person writes, sends and stops, with the queued messages above it.
@@ -77,11 +78,10 @@ export class AssistantComposer extends ConversationPart {
   }
 
   /** Files may be dropped anywhere on the conversation around it. */
-  get #dropTarget(): Element {
-    const around = (this.getRootNode() as ShadowRoot).host;
-    return (
-      this.closest("assistant-conversation") ?? (around?.matches("assistant-conversation") ? around : this)
-    );
+  get #dropTarget(): HTMLElement {
+    const around = (this.getRootNode() as ShadowRoot).host ?? this;
+    const holder = this.closest(HOLDERS) ?? (around.matches(HOLDERS) ? around : this);
+    return holder as HTMLElement;
   }
 
   protected override render(): TemplateResult {

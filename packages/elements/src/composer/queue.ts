@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Message, Snapshot } from "../../../transport/src/protocol/conversation.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
-import { clockIcon, closeIcon, editIcon, icon } from "../shared/icons.js";
+import { clockIcon, closeIcon, editIcon, icon, paperclipIcon } from "../shared/icons.js";
 import type { ComposerStrings } from "./strings.js";
 
 /** More than one line can show. */
@@ -42,11 +42,12 @@ export function renderQueue(
 }
 
 function renderRow(
-  { messageId, text }: Message,
+  { messageId, text, attachments = [] }: Message,
   id: string,
   strings: ComposerStrings,
   act: Act,
 ): TemplateResult {
+  const names = attachments.map(({ fileName }) => fileName).join(", ");
   const button = (label: string, outline: string, action: "edit" | "discard"): TemplateResult =>
     html`<button
       class="icon-button"
@@ -59,7 +60,8 @@ function renderRow(
       ${icon(outline)}
     </button>`;
   return html`<li part="queued-message">
-    <span id=${id} dir="auto">${text.slice(0, PREVIEW_LENGTH)}</span>
+    ${names ? icon(paperclipIcon) : nothing}
+    <span id=${id} dir="auto">${text.trim().slice(0, PREVIEW_LENGTH) || names}</span>
     ${button(strings.editQueued, editIcon, "edit")} ${button(strings.withdrawQueued, closeIcon, "discard")}
   </li>`;
 }

@@ -199,6 +199,10 @@ const queue = css`
     overflow-y: auto;
     scrollbar-width: thin;
   }
+  li > .icon {
+    margin-inline-end: 6px;
+    color: var(--_muted);
+  }
   li :focus-visible {
     outline-offset: -2px;
   }

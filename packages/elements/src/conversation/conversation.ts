@@ -10,11 +10,13 @@ import "../models/models.js";
 import { modelsParts } from "../models/parts.js";
 import { questionsParts } from "../questions/parts.js";
 import "../questions/questions.js";
+import type { AssistantQuestions } from "../questions/questions.js";
 import { define } from "../shared/define.js";
 import type { Renderers, Speakers } from "../shared/presentation.js";
 import { Words } from "../shared/words.js";
 import { suggestionsParts } from "../suggestions/parts.js";
 import "../suggestions/suggestions.js";
+import type { AssistantSuggestions } from "../suggestions/suggestions.js";
 import { transcriptParts } from "../transcript/parts.js";
 import "../transcript/transcript.js";
 import type { AssistantTranscript } from "../transcript/transcript.js";
@@ -76,9 +78,9 @@ export class AssistantConversation extends ConversationHolder {
   /** Shows a form for the questions in an answer. */
   @property({ type: Boolean }) questions = false;
   /** One more option in each of that form's selects. */
-  @property({ attribute: "extra-choice" }) extraChoice: string | { label: string; value: string } | undefined;
+  @property({ attribute: false }) extraChoice: AssistantQuestions["extraChoice"];
   /** Prompts to offer in an empty conversation. The attribute is JSON. */
-  @property({ type: Array }) starters: readonly (string | { label: string; prompt: string })[] | undefined;
+  @property({ type: Array }) starters: AssistantSuggestions["starters"];
   /** Whether the server's settings are shown, and can be changed. */
   @property({ attribute: "configuration-mode" }) configurationMode:
     "hidden" | "readonly" | "editable" | undefined;

@@ -3,6 +3,7 @@ import { LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import type { Backend } from "../../../transport/src/store/backend.js";
 import type { RetainedConversation, RetainOptions } from "../../../transport/src/store/retained.js";
+import { isDormant } from "../launcher/dormant.js";
 import { conversationContext } from "../shared/context.js";
 import { PROVIDER_CONNECTED } from "../shared/conversation-link.js";
 import { emit } from "../shared/emit.js";
@@ -81,7 +82,8 @@ export class ConversationHolder extends LitElement {
   #wanted(): Target | undefined {
     const present = this.isConnected || (this.#target && this.#leaving !== undefined);
     const waiting = this.conversationId === "" || (this.auth === "token" && !this.getToken && !this.backend);
-    if (!present || this.actorKey === "" || (waiting && !this.draftWhileLoading)) return undefined;
+    if (!present || isDormant(this) || this.actorKey === "" || (waiting && !this.draftWhileLoading))
+      return undefined;
     // A removed attribute leaves null.
     return {
       waiting,
