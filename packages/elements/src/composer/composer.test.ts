@@ -294,7 +294,7 @@ describe("queued messages", () => {
     await chat.server.engine.next();
     (await button(chat.element, "Stop")).click();
     const resume = await button(chat.element, "Resume");
-    expect(textOf(await part(chat.element, "queue"))).to.contain("Queue paused");
+    expect(textOf(await part(chat.element, "queue"))).to.contain("Queue paused · 1");
     expect(chat.server.engine.runs).to.have.length(1);
     resume.click();
     expect((await chat.server.engine.next()).prompt).to.equal("Second");

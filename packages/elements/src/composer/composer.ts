@@ -95,7 +95,7 @@ export class AssistantComposer extends ConversationPart {
       : nothing;
     // Read-only rather than disabled, which would take the focus away.
     return html`<div class="column">
-      ${snapshot ? renderQueue(snapshot, strings, this.#act) : nothing}
+      ${snapshot ? renderQueue(snapshot, this.#words, this.#act) : nothing}
       <div class=${this.compact ? "box compact" : "box"} part="composer" @mousedown=${this.#onPress}>
         <assistant-attachments
           no-button
@@ -128,7 +128,7 @@ export class AssistantComposer extends ConversationPart {
           ${canStop && !draft && !canSend ? nothing : renderButton("send", strings.send, arrowUpIcon, this.#send, !canSend)}
         </div>
       </div>
-      ${renderLength(draft, strings, this.#words.locale)}
+      ${renderLength(draft, this.#words)}
     </div>`;
   }
 

@@ -3,6 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Message, Snapshot } from "../../../transport/src/protocol/conversation.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { clockIcon, closeIcon, editIcon, icon, paperclipIcon } from "../shared/icons.js";
+import type { Words } from "../shared/words.js";
 import type { ComposerStrings } from "./strings.js";
 
 /** More than one line can show. */
@@ -14,15 +15,16 @@ export type Act = (action: (conversation: RetainedConversation) => unknown) => v
 /** The messages that the server holds and has not begun to answer. */
 export function renderQueue(
   { queue, queuePaused }: Snapshot,
-  strings: ComposerStrings,
+  { value: strings, locale }: Words<ComposerStrings>,
   act: Act,
 ): TemplateResult | typeof nothing {
   const messages = queue.flatMap((turn) => (turn.origin === "user" ? turn.messages.slice(0, 1) : []));
   if (messages.length === 0) return nothing;
+  const title = queuePaused ? strings.queuePaused : strings.queued;
   return html`<div class="queue" part="queue" role="group" aria-labelledby="queue-title">
     <div class="queue-head">
       ${icon(clockIcon)}
-      <span id="queue-title" role="status">${queuePaused ? strings.queuePaused : strings.queued}</span>
+      <span id="queue-title" role="status">${title} · ${messages.length.toLocaleString(locale)}</span>
       ${
         queuePaused
           ? html`<button class="button" part="queue-action" @click=${() => act((it) => it.resumeQueue())}>

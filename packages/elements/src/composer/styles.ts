@@ -138,6 +138,7 @@ const box = css`
   [part="attach"] {
     background: none;
     color: var(--_muted);
+    font-size: 20px;
   }
   [part="attach"]:hover,
   [part="stop"]:has(+ *) {
@@ -166,7 +167,7 @@ const box = css`
 
 const queue = css`
   .queue {
-    margin-inline: 20px;
+    margin-inline: 22px;
     padding-block: 6px 4px;
     padding-inline: 14px 6px;
     border: 1px solid var(--_border);
@@ -193,7 +194,7 @@ const queue = css`
     white-space: nowrap;
   }
   ol {
-    max-height: clamp(38px, 40cqh - 122px, 140px);
+    max-height: clamp(38px, 45cqh - 130px, 140px);
     margin: 0;
     padding: 0;
     overflow-y: auto;
