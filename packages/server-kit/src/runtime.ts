@@ -2,12 +2,14 @@
 export { apiEngine } from "./engines/api/api-engine.js";
 export { demoEngine } from "./engines/demo/demo-engine.js";
 export { createAssistantHandler, type AssistantHandler } from "./handler/create-handler.js";
+export { memoryAttachments } from "./runtime/attachments/memory.js";
 export { createConversationRuntime, type ConversationRuntime } from "./runtime/create-runtime.js";
 export { memoryStorage } from "./storage/memory.js";
 
 export type { Engine, EngineEvent, EngineRequest } from "./engines/contract.js";
 export type { Channel, Peer } from "./handler/channel.js";
 export type { Authenticate, HandlerLimits, HandlerOptions } from "./handler/options.js";
+export type { AttachmentResolver, AttachmentStore } from "./runtime/attachments/options.js";
 export type { Conversation } from "./runtime/conversation.js";
 export type { Clock, Context, LogEntry } from "./runtime/environment.js";
 export type { RuntimeLimits } from "./runtime/limits.js";

@@ -1,5 +1,6 @@
 export { anonymousVisitors } from "./handler/visitors.js";
 export { createAssistantServer } from "./hosts/express/create-server.js";
+export { diskAttachments } from "./storage/disk-attachments.js";
 export { fileStorage } from "./storage/file.js";
 export { sqliteStorage } from "./storage/sqlite.js";
 

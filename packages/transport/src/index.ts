@@ -1,5 +1,6 @@
 export { createAssistantApi, type AssistantApi } from "./client/api.js";
 export { applyEvent } from "./protocol/events.js";
+export { attachmentsOf, type Attachments, type Upload } from "./store/attachments.js";
 export { retainConversation } from "./store/registry.js";
 
 export type { ApiOptions } from "./client/options.js";

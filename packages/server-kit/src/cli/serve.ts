@@ -11,7 +11,7 @@ import type { LogEntry } from "../runtime/environment.js";
 import { runtimeLimits } from "../runtime/limits.js";
 import type { RuntimeOptions } from "../runtime/settings.js";
 import { anonymousVisitors, createAssistantServer } from "../server.js";
-import type { Storage } from "../storage/contract.js";
+import { diskAttachments } from "../storage/disk-attachments.js";
 import { StorageError } from "../storage/errors.js";
 import { sqliteStorage } from "../storage/sqlite.js";
 import { chatPage } from "./chat-page.js";
@@ -47,7 +47,7 @@ export async function serve(args: string[], { pages, runtime }: ServeOptions = {
     // The port comes first, so that a refused start leaves no data folder behind.
     const server = await listen(settings.port, settings.host);
     stopOnSignal(
-      mount(server, { storage: openStorage(data), engines, ...runtime?.(engines) }, settings, pages),
+      mount(server, { ...openData(data, settings), engines, ...runtime?.(engines) }, settings, pages),
     );
     console.log(welcome(server.address() as AddressInfo, { ...settings, data }));
   } catch (error) {
@@ -62,9 +62,15 @@ async function enginesFor({ model, baseUrl }: ServeSettings): Promise<Record<str
   return model ? { api: apiEngine({ model }) } : { demo: demoEngine() };
 }
 
-function openStorage(folder: string): Storage {
+function openData(folder: string, { attachmentTypes }: ServeSettings): Omit<RuntimeOptions, "engines"> {
   try {
-    return sqliteStorage({ file: join(folder, "assistant.db") });
+    const storage = sqliteStorage({ file: join(folder, "assistant.db") });
+    if (attachmentTypes?.length === 0) return { storage };
+    return {
+      storage,
+      attachments: diskAttachments({ directory: join(folder, "attachments") }),
+      attachmentTypes,
+    };
   } catch (error) {
     if (!(error instanceof StorageError)) throw error;
     throw new UsageError(`${error.message} The flag --data names the folder.`);

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { isPlainObject } from "../../../transport/src/protocol/json.js";
 import type { ApiEngineOptions } from "../engines/api/options.js";
 import { handlerLimits } from "../handler/options.js";
+import type { AttachmentType } from "../runtime/attachments/contents.js";
 import { runtimeLimits } from "../runtime/limits.js";
 import { UsageError } from "./usage-error.js";
 
@@ -18,6 +19,8 @@ export interface ServeSettings {
   allowOrigins?: string[];
   publicUrl?: string;
   trustProxy?: number;
+  /** None turns attachments off. */
+  attachmentTypes?: AttachmentType[];
   limits?: Record<string, number>;
 }
 
@@ -79,6 +82,10 @@ const fields = {
   allowOrigins: v.array(origin, 'a list, such as ["https://shop.example"]'),
   publicUrl: address("https://chat.example.com"),
   trustProxy: wholeNumber(100, "the number of proxies in front of this server, such as 1"),
+  attachmentTypes: v.array(
+    v.picklist(["image", "pdf", "text"], '"image", "pdf" or "text"'),
+    'a list, such as ["image", "text"]',
+  ),
   limits: v.record(
     v.picklist(limitNames),
     v.pipe(v.number(LIMIT), v.minValue(0, LIMIT)),

@@ -1,4 +1,11 @@
-import type { Message, Phase, Source, Turn, Usage } from "../../../transport/src/protocol/conversation.js";
+import type {
+  Attachment,
+  Message,
+  Phase,
+  Source,
+  Turn,
+  Usage,
+} from "../../../transport/src/protocol/conversation.js";
 import type { Json } from "../../../transport/src/protocol/json.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import type { Selection } from "../../../transport/src/protocol/settings.js";
@@ -23,6 +30,8 @@ export interface EngineRequest {
   /** The entry of the runtime's `models` that is to answer, where it has any. */
   selection?: Selection;
   context: Context;
+  /** The bytes of a file that a message of `history` holds, or null if they can no longer be had. */
+  readAttachment?: (attachment: Attachment) => Promise<Uint8Array | null>;
   /** Aborted by Stop, a deadline or a shutdown. The runtime reads no event after that. */
   signal: AbortSignal;
   clock: Clock;

@@ -1,6 +1,7 @@
 // A public endpoint spends its owner's money. These limits bound how fast.
 import ipaddr from "ipaddr.js";
 import type { Gate } from "../runtime/admission.js";
+import type { Quota } from "../runtime/attachments/ledger.js";
 import type { Clock, Context } from "../runtime/environment.js";
 import { refusal } from "../runtime/refusal.js";
 import type { HandlerLimits } from "./options.js";
@@ -15,6 +16,9 @@ export interface Budget {
   visitor(address: string | undefined): void;
   change(context: Context): void;
   suggestion(context: Context): void;
+  upload(context: Context): void;
+  /** These are counted in storage, by the runtime. */
+  quotas(context: Context): Quota[];
   /** `messageKey` names the message being sent, so that another try at it does not count. */
   gate(context: Context, messageKey: string): Gate;
 }
@@ -24,6 +28,7 @@ export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
   const messages = createRate(limits.messagesPerMinute, MINUTE_MS, clock);
   const changes = createRate(limits.changesPerMinute, MINUTE_MS, clock);
   const suggestions = createRate(limits.suggestionsPerMinute, MINUTE_MS, clock);
+  const uploads = createRate(limits.uploadsPerMinute, MINUTE_MS, clock);
   let visitorTurns = 0;
 
   return {
@@ -31,6 +36,8 @@ export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
       refuseFor(visitors(networkOf(address)), "Too many new visitors have come from your network."),
     change: ({ actor }) => refuseFor(changes(actor), "You are changing things too quickly."),
     suggestion: ({ actor }) => refuseFor(suggestions(actor), "You are asking for suggestions too quickly."),
+    upload: ({ actor }) => refuseFor(uploads(actor), "You are sending files too quickly."),
+    quotas: (context) => (isVisitor(context) ? visitorQuotas(context, limits) : []),
     gate: (context, messageKey) => ({
       message: (generation) =>
         refuseFor(
@@ -45,6 +52,21 @@ export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
       },
     }),
   };
+}
+
+function visitorQuotas({ actor }: Context, limits: HandlerLimits): Quota[] {
+  return [
+    {
+      account: actor,
+      bytes: limits.visitorFileBytes,
+      detail: "Your files have filled the room that you have here. Delete a conversation that holds some.",
+    },
+    {
+      account: "visitors",
+      bytes: limits.allVisitorsFileBytes,
+      detail: "This assistant has no room for more files. The site's owner needs to raise its limit.",
+    },
+  ];
 }
 
 function refuseFor(seconds: number, cause: string): void {

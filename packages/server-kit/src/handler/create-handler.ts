@@ -4,11 +4,12 @@ import { withBearer } from "./bearer.js";
 import { openChannel, type Channel, type Peer } from "./channel.js";
 import { createDesk } from "./desk.js";
 import { eventStream } from "./event-stream.js";
+import { serveFile } from "./files.js";
 import type { HandlerOptions } from "./options.js";
 import { createOriginCheck, preflight } from "./origins.js";
 import { perform } from "./perform.js";
 import { problemResponse, jsonResponse } from "./responses.js";
-import { routesAt } from "./routes.js";
+import { isFileRoute, routesAt } from "./routes.js";
 
 export interface AssistantHandler {
   /** Never rejects. `address` is the client's, by which new visitors are counted. */
@@ -48,6 +49,7 @@ export function createHostedHandler(options: HandlerOptions): HostedHandler {
       return problemResponse(refusal("method_not_allowed", `This route takes ${allow}.`).problem, { allow });
     }
     const { name, params } = found;
+    if (isFileRoute(name)) return serveFile(desk, name, params, request);
     if (name === "stream") return eventStream(desk, request);
     if (name === "upgrade") {
       const mend = "Call attach(server), and let any proxy pass upgrades; or POST for server-sent events.";

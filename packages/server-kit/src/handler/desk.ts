@@ -1,4 +1,4 @@
-import type { Placement } from "../../../transport/src/protocol/operations.js";
+import { ACTOR_HEADER, type Placement } from "../../../transport/src/protocol/operations.js";
 import { checkContext } from "../runtime/access.js";
 import { kernelOf, type Kernel } from "../runtime/create-runtime.js";
 import type { Context } from "../runtime/environment.js";
@@ -8,6 +8,7 @@ import { bearerOf } from "./bearer.js";
 import { createBudget, type Budget } from "./budget.js";
 import type { Channel } from "./channel.js";
 import { handlerLimits, type HandlerLimits, type HandlerOptions } from "./options.js";
+import { decodeParams } from "./routes.js";
 import { createVisitors, visitorPolicyOf, type Visitors } from "./visitors.js";
 
 /** What the routes and the sockets of one handler share. */
@@ -48,6 +49,11 @@ export function createDesk({ runtime, authenticate, data, ...options }: HandlerO
       return context;
     },
   };
+}
+
+export function expectedActor({ headers }: Request): string | undefined {
+  const actor = headers.get(ACTOR_HEADER);
+  return actor === null ? undefined : decodeParams({ actor }).actor;
 }
 
 /** `expected` is the actor that the page believes it is. */

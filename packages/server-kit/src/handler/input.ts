@@ -3,7 +3,6 @@ import * as v from "valibot";
 import { isPlainObject, parseJson } from "../../../transport/src/protocol/json.js";
 import { MAX_BODY_BYTES } from "../../../transport/src/protocol/limits.js";
 import type { Placement } from "../../../transport/src/protocol/operations.js";
-import { isAssistantError } from "../../../transport/src/protocol/problem.js";
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import { parseRequest } from "../runtime/parse.js";
 import { refusal } from "../runtime/refusal.js";
@@ -22,11 +21,7 @@ export function readQuery(url: URL): { placement: Placement; fields: Record<stri
 }
 
 export async function readBody(request: Request): Promise<Record<string, unknown>> {
-  requireSmall(Number(request.headers.get("content-length")));
-  const text = await readText(request).catch((error: unknown) => {
-    if (isAssistantError(error)) throw error;
-    throw refusal("invalid_request", "The body broke off, or is not UTF-8. Send all of it, as UTF-8.");
-  });
+  const text = decode(await readBytes(request, requireSmall));
   if (text === "") return {};
   // A form on another site cannot send this type.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) {
@@ -40,17 +35,32 @@ export async function readBody(request: Request): Promise<Record<string, unknown
   );
 }
 
-/** Stops reading at the limit, whatever length the request declared. */
-async function readText({ body }: Request): Promise<string> {
+/** Tells `checkSize` the declared length, and then the length so far, so that a throw stops the reading. */
+export async function readBytes(
+  { body, headers }: Request,
+  checkSize: (size: number) => void,
+): Promise<Uint8Array> {
+  checkSize(Number(headers.get("content-length")));
   const reader = body?.getReader();
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  let text = "";
+  const brokeOff = (): Promise<never> =>
+    Promise.reject(refusal("invalid_request", "The body broke off. Send all of it."));
+  const chunks: Uint8Array[] = [];
   let size = 0;
-  for (let bytes; (bytes = (await reader?.read())?.value as Uint8Array | undefined);) {
-    requireSmall((size += bytes.length));
-    text += decoder.decode(bytes, { stream: true });
+  for (let chunk; (chunk = (await reader?.read().catch(brokeOff))?.value as Uint8Array | undefined);) {
+    checkSize((size += chunk.length));
+    chunks.push(chunk);
   }
-  return text + decoder.decode();
+  const bytes = new Uint8Array(size);
+  for (const chunk of chunks.reverse()) bytes.set(chunk, (size -= chunk.length));
+  return bytes;
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw refusal("invalid_request", "The body is not UTF-8. Send it as UTF-8.");
+  }
 }
 
 function requireSmall(size: number): void {

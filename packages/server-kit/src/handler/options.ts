@@ -18,6 +18,12 @@ export interface HandlerLimits {
   changesPerMinute: number;
   /** Requests for suggestions from one actor. */
   suggestionsPerMinute: number;
+  /** Files from one actor. */
+  uploadsPerMinute: number;
+  /** The size of all that one visitor has stored. */
+  visitorFileBytes: number;
+  /** The size of all that visitors together have stored. */
+  allVisitorsFileBytes: number;
   /** Conversations that all visitors together may have working at once. */
   visitorTurns: number;
   /** How long a subscription lasts before `authenticate` is asked again. */
@@ -29,6 +35,9 @@ export const handlerLimits: HandlerLimits = {
   messagesPerMinute: 30,
   changesPerMinute: 300,
   suggestionsPerMinute: 30,
+  uploadsPerMinute: 60,
+  visitorFileBytes: 100_000_000,
+  allVisitorsFileBytes: 5_000_000_000,
   visitorTurns: 50,
   reauthenticateMs: 60_000,
 };

@@ -1,7 +1,6 @@
 // Turns a request for one of the table's operations into a call on the runtime.
 import { PROTOCOL_VERSION } from "../../../transport/src/protocol/limits.js";
 import {
-  ACTOR_HEADER,
   operations,
   type Input,
   type OperationName,
@@ -11,7 +10,7 @@ import { requireEditable } from "../runtime/configuration.js";
 import { parseRequest } from "../runtime/parse.js";
 import { refusal } from "../runtime/refusal.js";
 import { declaredData } from "./data.js";
-import { requireActor, type Desk } from "./desk.js";
+import { expectedActor, requireActor, type Desk } from "./desk.js";
 import { readBody, readQuery } from "./input.js";
 import { decodeParams } from "./routes.js";
 
@@ -69,9 +68,4 @@ async function createVisitor({ visitors, budget }: Desk, address?: string): Prom
   if (!visitors) throw refusal("visitors_not_admitted", "This assistant has no anonymous visitors. Sign in.");
   budget.visitor(address);
   return { token: await visitors.mint() };
-}
-
-function expectedActor({ headers }: Request): string | undefined {
-  const actor = headers.get(ACTOR_HEADER);
-  return actor === null ? undefined : decodeParams({ actor }).actor;
 }

@@ -1,7 +1,8 @@
+import { fileRoutes, type FileRouteName } from "../../../transport/src/protocol/attachments.js";
 import { operations, type OperationName } from "../../../transport/src/protocol/operations.js";
 import { refusal } from "../runtime/refusal.js";
 
-export type RouteName = OperationName | "upgrade" | "stream";
+export type RouteName = OperationName | FileRouteName | "upgrade" | "stream";
 
 export interface Match {
   name: RouteName;
@@ -12,6 +13,7 @@ export interface Match {
 
 const routes = Object.entries({
   ...operations,
+  ...fileRoutes,
   upgrade: { method: "GET", path: "/events" },
   stream: { method: "POST", path: "/events" },
 }).map(([name, { method, path }]) => ({
@@ -26,6 +28,10 @@ export function routesAt(path: string): Match[] {
     const found = pattern.exec(path);
     return found ? [{ name, method, params: { ...found.groups } }] : [];
   });
+}
+
+export function isFileRoute(name: RouteName): name is FileRouteName {
+  return name in fileRoutes;
 }
 
 export function decodeParams(params: Record<string, string>): Record<string, string> {

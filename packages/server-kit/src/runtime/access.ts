@@ -6,7 +6,7 @@ import type { Settings } from "./settings.js";
 /** Holds server-wide records. Every other scope is JSON text, so none can equal it. */
 export const SERVER_SCOPE = "server";
 
-export type OperationName = keyof ConversationOperations;
+export type OperationName = keyof ConversationOperations | "upload";
 
 export function checkContext(context: Context): void {
   if (typeof context?.actor !== "string" || context.actor === "") {

@@ -1,8 +1,10 @@
-import type { TextMessage } from "../../../transport/src/protocol/conversation.js";
+import type { Attachment, TextMessage, Turn } from "../../../transport/src/protocol/conversation.js";
 import { isPlainObject } from "../../../transport/src/protocol/json.js";
 import type { Input, Output, Receipt, SendInput } from "../../../transport/src/protocol/operations.js";
 import { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction } from "../storage/contract.js";
+import { filesOf, recordsFor } from "./attachments/holding.js";
+import type { Quota } from "./attachments/ledger.js";
 import { requireResting, startedTurn } from "./branching.js";
 import type { Draft } from "./draft.js";
 import type { Context } from "./environment.js";
@@ -24,10 +26,21 @@ export interface Gate {
 export interface Caller {
   context: Context;
   gate?: Gate;
+  /** What an upload is charged to. */
+  quotas?: Quota[];
 }
 
-export async function admit(live: LiveConversation, input: SendInput, caller: Caller): Promise<Receipt> {
+/** `resolved` describes those of the message's files that the application keeps. */
+export async function admit(
+  live: LiveConversation,
+  input: SendInput,
+  caller: Caller,
+  resolved: Attachment[] = [],
+): Promise<Receipt> {
   const { context } = caller;
+  const { attachmentIds = [] } = input;
+  if (input.text.trim() === "" && attachmentIds.length === 0)
+    throw refusal("invalid_request", '"text" must not be blank, unless the message has files.');
   // A retry gets the first answer, so a lost response can never start a second turn.
   const earlier = await live.read((tx) => earlierReceipt(tx, input, context));
   if (earlier) return earlier;
@@ -43,12 +56,15 @@ export async function admit(live: LiveConversation, input: SendInput, caller: Ca
       `${queueLength} messages are waiting already. Let them run, or withdraw one.`,
     );
   }
-  const record = newRecord(live, input, context);
+  const files = await recordsFor(live, attachmentIds, context, resolved);
+  const attachments = files.map(({ attachment }) => attachment);
+  const record = newRecord(live, input, attachments, context);
   const { turnId } = record.turn;
   await commitWork(live, caller, async (draft) => {
     caller.gate?.message(draft.head.generation);
     await put(draft.tx, "receipts", input.messageId, { turnId });
-    draft.head.title ??= openingWords(input.text);
+    for (const file of files) await put(draft.tx, "attachments", file.attachment.attachmentId, file);
+    draft.head.title ??= openingWords(input.text) || openingWords(attachments[0]?.fileName ?? "");
     draft.head.archived = false;
     draft.head.updatedAt = draft.tx.now;
     await (startsAtOnce
@@ -65,7 +81,11 @@ export async function regenerate(
 ): Promise<Receipt> {
   const { turn } = await live.read((tx) => startedTurn(tx, turnId));
   const { text = "", data } = turn.messages[0] ?? {};
-  return admit(live, { messageId, text, data, replacesTurnId: turnId }, caller);
+  return admit(live, { messageId, text, data, attachmentIds: idsOf(turn), replacesTurnId: turnId }, caller);
+}
+
+function idsOf(turn: Turn): string[] {
+  return filesOf(turn).map(({ attachmentId }) => attachmentId);
 }
 
 function requireExpectedHead({ head }: LiveConversation, { expectedHeadTurnId }: SendInput): void {
@@ -131,6 +151,7 @@ async function earlierReceipt(
     record.sender.actor !== context.actor ||
     record.replaces !== input.replacesTurnId ||
     first?.text !== input.text ||
+    canonical(idsOf(record.turn)) !== canonical(input.attachmentIds ?? []) ||
     canonical(first.data) !== canonical(input.data)
   ) {
     throw refusal(
@@ -152,6 +173,7 @@ function canonical(data: unknown): string | undefined {
 function newRecord(
   live: LiveConversation,
   { messageId, text, data, replacesTurnId }: SendInput,
+  attachments: Attachment[],
   context: Context,
 ): TurnRecord {
   const { clock, createId, engineKey } = live.settings;
@@ -163,6 +185,7 @@ function newRecord(
     at,
     role: "user",
     text,
+    ...(attachments.length > 0 && { attachments }),
     ...(data && { data: structuredClone(data) }),
   };
   return {

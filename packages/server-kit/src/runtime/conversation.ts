@@ -1,7 +1,8 @@
-import type { Snapshot, Turn } from "../../../transport/src/protocol/conversation.js";
+import type { Attachment, Snapshot, Turn } from "../../../transport/src/protocol/conversation.js";
 import {
   operations,
   type Command,
+  type ConversationOperations,
   type Input,
   type Output,
   type Receipt,
@@ -9,8 +10,11 @@ import {
 } from "../../../transport/src/protocol/operations.js";
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import type { StorageKey } from "../storage/contract.js";
-import { requireAllowed, type OperationName } from "./access.js";
+import { requireAllowed } from "./access.js";
 import { admit, inspect, regenerate, type Caller } from "./admission.js";
+import { download, resolveNew } from "./attachments/holding.js";
+import type { FileContent } from "./attachments/options.js";
+import type { Uploads } from "./attachments/uploads.js";
 import { switchBranch } from "./branching.js";
 import {
   cancelWaiting,
@@ -27,6 +31,7 @@ import type { LiveConversation } from "./live.js";
 import { select } from "./models.js";
 import { parseRequest } from "./parse.js";
 import { readPage, waitForTurn } from "./reading.js";
+import { notSupplied } from "./refusal.js";
 import type { Residents } from "./residents.js";
 import type { RunningTurn } from "./running-turn.js";
 import type { Settings } from "./settings.js";
@@ -65,11 +70,19 @@ export interface Conversation {
   /** Chooses among the runtime's `models` for the turns to come. */
   select(choice: Input<"select">): Promise<Output<"select">>;
   suggest(command?: Command, options?: { signal?: AbortSignal }): Promise<Output<"suggest">>;
+  /** Stores a file, for a message of this actor's to name. Unless one does, it expires. */
+  upload(file: FileContent): Promise<Attachment>;
+  download(file: { attachmentId: string }): Promise<Attachment & { bytes: Uint8Array }>;
+  /** Erases an upload that no message holds. */
+  removeAttachment(file: { attachmentId: string }): Promise<Record<never, never>>;
 }
+
+type OperationName = keyof ConversationOperations;
 
 export function conversationOf(
   settings: Settings,
   residents: Residents,
+  uploads: Uploads | undefined,
   key: StorageKey,
   caller: Caller,
 ): Conversation {
@@ -105,6 +118,26 @@ export function conversationOf(
       );
   }
 
+  async function send(live: LiveConversation, input: SendInput): Promise<Receipt> {
+    const resolved = input.attachmentIds && (await resolveNew(live, input.attachmentIds, context));
+    return live.exclusive(async () => {
+      requireGeneration(live, input.generation);
+      const untitled = live.head.title === null;
+      const receipt = await admit(live, input, caller, resolved);
+      if (untitled && input.text.trim()) askForTitle(live, residents, context, input.text);
+      return receipt;
+    });
+  }
+
+  async function changeUploads<Result>(
+    body: (live: LiveConversation, uploads: Uploads) => Promise<Result>,
+  ): Promise<Result> {
+    if (!uploads) throw notSupplied("attachments");
+    await requireAllowed(settings, context, key.id, "send");
+    await requireAllowed(settings, context, key.id, "upload");
+    return residents.use(key, (live) => body(live, uploads));
+  }
+
   /** A queue that waits for this actor's context has it now. If that fails, it waits for the next. */
   async function resumeIfAwaited(live: LiveConversation): Promise<void> {
     if (live.head.waitsFor === context.actor)
@@ -133,12 +166,7 @@ export function conversationOf(
   return {
     id: key.id,
     read: (page) => perform("read", page, readPage),
-    send: command("send", async (live, input) => {
-      const untitled = live.head.title === null;
-      const receipt = await admit(live, input, caller);
-      if (untitled) askForTitle(live, residents, context, input.text);
-      return receipt;
-    }),
+    send: (message) => perform("send", message, send),
     wait: (turn) =>
       perform("read", {}, (live) => waitForTurn(live, parseRequest(idSchema, turn?.turnId, "turnId"))),
     cancel: (turn) => perform("cancel", turn, cancel),
@@ -148,7 +176,9 @@ export function conversationOf(
     ),
     resumeQueue: command("resumeQueue", (live) => resumeQueue(live, caller).then(() => ({}))),
     retrySave: command("retrySave", (live) => retrySave(live).then(() => ({}))),
-    delete: command("delete", async (live) => ({ generation: await erase(live) })),
+    delete: command("delete", async (live) => ({
+      generation: await (uploads?.eraseWith(live, () => erase(live)) ?? erase(live)),
+    })),
     regenerate: command("regenerate", (live, input) => regenerate(live, input, caller)),
     switchBranch: command("switchBranch", (live, { turnId }) => switchBranch(live, turnId).then(() => ({}))),
     setFeedback: command("setFeedback", (live, input) => setFeedback(live, input, context).then(() => ({}))),
@@ -158,6 +188,12 @@ export function conversationOf(
       perform("select", choice, (live, input) => select(live, input, context).then(() => ({}))),
     suggest: (given, { signal = new AbortController().signal } = {}) =>
       perform("suggest", given, async (live) => ({ suggestions: await suggest(live, caller, signal) })),
+    upload: (file) => changeUploads((live, uploads) => uploads.add(live, { ...file }, caller)),
+    download: (file) => perform("read", {}, (live) => download(live, attachmentIdOf(file), context)),
+    removeAttachment: (file) =>
+      changeUploads((live, uploads) =>
+        live.exclusive(() => uploads.remove(live, attachmentIdOf(file), context).then(() => ({}))),
+      ),
     subscribe: (listener, { cursor, onClosed } = {}) =>
       perform("read", {}, async () => {
         const { live, release } = residents.hold(key);
@@ -179,4 +215,8 @@ export function conversationOf(
         }
       }),
   };
+}
+
+function attachmentIdOf(file: { attachmentId: string } | undefined): string {
+  return parseRequest(idSchema, file?.attachmentId, "attachmentId");
 }

@@ -7,6 +7,7 @@ import {
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import { checkContext, scopeOf } from "./access.js";
 import type { Caller } from "./admission.js";
+import { Uploads } from "./attachments/uploads.js";
 import { conversationOf, type Conversation } from "./conversation.js";
 import type { Context } from "./environment.js";
 import { listConversations } from "./listing.js";
@@ -38,13 +39,15 @@ const KERNEL = Symbol.for("assistant-elements.kernel");
 export function createConversationRuntime(options: RuntimeOptions): ConversationRuntime {
   const settings = toSettings(options);
   const residents = new Residents(settings);
+  const { files } = settings;
+  const uploads = files?.store && new Uploads(settings, residents, files.store, files.rules);
   let closing: Promise<void> | null = null;
 
   async function open(id: string, caller: Caller): Promise<Conversation> {
     checkContext(caller.context);
     parseRequest(idSchema, id, "The conversation's id");
     const scope = await scopeOf(settings, caller.context, id);
-    return conversationOf(settings, residents, { scope, id }, caller);
+    return conversationOf(settings, residents, uploads, { scope, id }, caller);
   }
 
   const runtime: ConversationRuntime = {
@@ -58,7 +61,7 @@ export function createConversationRuntime(options: RuntimeOptions): Conversation
       return { models: await catalogueFor(settings, context) };
     },
     close: () =>
-      (closing ??= shutDown(settings, residents).catch((error) => {
+      (closing ??= shutDown(settings, residents, uploads).catch((error) => {
         closing = null;
         throw error;
       })),

@@ -6,14 +6,18 @@ export type Awaitable<Value> = Value | Promise<Value>;
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;
-  /** Calls `action` once, after `ms`. Returns a function that calls it off. */
-  after(ms: number, action: () => void): () => void;
+  /**
+   * Calls `action` once, after `ms`. Returns a function that calls it off. A `background` timer keeps
+   * no process alive.
+   */
+  after(ms: number, action: () => void, options?: { background?: boolean }): () => void;
 }
 
 export const systemClock: Clock = {
   now: () => Date.now(),
-  after(ms, action) {
+  after(ms, action, { background } = {}) {
     const timer = setTimeout(action, ms);
+    if (background) (timer as { unref?(): unknown }).unref?.();
     return () => clearTimeout(timer);
   },
 };

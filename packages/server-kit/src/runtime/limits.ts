@@ -7,6 +7,10 @@ export interface RuntimeLimits {
   turnTimeoutMs: number;
   /** How long `close()` lets working turns go on. */
   drainMs: number;
+  /** The size of one file. */
+  attachmentBytes: number;
+  /** How long a file is kept that no message holds. */
+  uploadExpiryMs: number;
 }
 
 export const runtimeLimits: RuntimeLimits = {
@@ -14,6 +18,8 @@ export const runtimeLimits: RuntimeLimits = {
   outputLength: 2_000_000,
   turnTimeoutMs: 30 * 60_000,
   drainMs: 5000,
+  attachmentBytes: 10_000_000,
+  uploadExpiryMs: 24 * 60 * 60_000,
 };
 
 /** The longest delay that a timer takes; a longer one would fire at once. */
@@ -31,6 +37,8 @@ export function withDefaults<Limits extends object>(defaults: Limits, given: Par
   }
   return {
     ...defaults,
-    ...Object.fromEntries(chosen.map(([name, n]) => [name, Math.min(Number(n), LONGEST_MS)])),
+    ...Object.fromEntries(
+      chosen.map(([name, n]) => [name, name.endsWith("Ms") ? Math.min(Number(n), LONGEST_MS) : n]),
+    ),
   };
 }

@@ -1,5 +1,6 @@
 // Starts turns: a new one at once, and queued ones in order.
 import { isAllowed } from "./access.js";
+import { markSent } from "./attachments/holding.js";
 import { branchOff } from "./branching.js";
 import type { Draft, Queued } from "./draft.js";
 import type { Context } from "./environment.js";
@@ -23,6 +24,7 @@ export async function startTurn(
   const record = queued.replaces ? await branchOff(draft, started, queued.replaces) : started;
   const { turn } = record;
   await putTurn(tx, record);
+  await markSent(tx, turn);
   await put(tx, "places", turn.turnId, { collection: "turns", id: turnKey(turn) });
   head.tip = { turnId: turn.turnId, depth: turn.depth };
   head.leased = true;

@@ -1,9 +1,9 @@
 // The stored format. A change here needs a new FORMAT, a migration and a new frozen sample.
-import type { Turn } from "../../../transport/src/protocol/conversation.js";
+import type { Attachment, Turn } from "../../../transport/src/protocol/conversation.js";
 import type { Position } from "../../../transport/src/protocol/cursor.js";
 import type { Json, JsonObject } from "../../../transport/src/protocol/json.js";
 import type { Selection } from "../../../transport/src/protocol/settings.js";
-import type { Range, ReadTransaction, WriteTransaction } from "../storage/contract.js";
+import type { Range, ReadTransaction, StorageKey, WriteTransaction } from "../storage/contract.js";
 import { refusal } from "./refusal.js";
 import type { Sender } from "./settings.js";
 
@@ -45,6 +45,31 @@ export interface TurnRecord {
   chosen?: number;
 }
 
+/** The room that a file in our store takes, and whose it is. */
+export interface Charge {
+  accounts: string[];
+  bytes: number;
+}
+
+export interface AttachmentRecord {
+  attachment: Attachment;
+  /** The actor who brought it. */
+  owner: string;
+  /** Whether a turn that has started holds it. */
+  sent: boolean;
+  /** Absent where the application keeps the file. */
+  charge?: Charge;
+}
+
+export interface LedgerEntry {
+  format: number;
+  /** Its conversation. */
+  key: StorageKey;
+  charge: Charge;
+  /** When it is erased, unless a message holds it. */
+  dueAt: number;
+}
+
 interface Collections {
   head: Head;
   /** By `turnKey`, so that a page is one range however long the conversation is. */
@@ -57,8 +82,14 @@ interface Collections {
   receipts: { turnId: string } | "withdrawn";
   /** Text added to the working turn's last message since that turn was put, by `ordinal` of offset. */
   checkpoints: string;
-  /** Only in the server's own scope. */
+  /** By attachment id. */
+  attachments: AttachmentRecord;
+  /** Only in the server's own scope, as are the next two. */
   secrets: { format: number; value: string };
+  /** By attachment id. */
+  uploads: LedgerEntry;
+  /** Bytes, by account. */
+  usage: number;
 }
 
 type Name = keyof Collections;

@@ -1,7 +1,8 @@
-import type { Turn, Usage } from "../../../transport/src/protocol/conversation.js";
+import type { Attachment, Turn, Usage } from "../../../transport/src/protocol/conversation.js";
 import type { Json } from "../../../transport/src/protocol/json.js";
 import { isAssistantError, messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
 import type { EngineEvent, PastTurn } from "../engines/contract.js";
+import { readBytes } from "./attachments/holding.js";
 import { readBranch } from "./branch.js";
 import { configurationFor } from "./configuration.js";
 import type { Draft } from "./draft.js";
@@ -133,7 +134,9 @@ export class RunningTurn {
     const configuration = await configurationFor(settings, head.configuration, { context, conversationId });
     if (this.ending) return this.ending;
     const { signal } = this.#abort;
-    const request = { history, configuration, selection, context, signal, clock };
+    const readAttachment = (file: Attachment): Promise<Uint8Array | null> =>
+      readBytes(this.#live, file, context, signal);
+    const request = { history, configuration, selection, context, signal, clock, readAttachment };
     for await (const event of engine.run({ ...request, log: (entry) => log({ ...entry, conversationId }) })) {
       const ending = this.ending ?? (await this.#take(event)) ?? this.ending;
       if (ending) return ending;

@@ -1,7 +1,8 @@
 import type { Capabilities } from "../../../transport/src/protocol/conversation.js";
-import type { ConversationOperations } from "../../../transport/src/protocol/operations.js";
 import type { Engine } from "../engines/contract.js";
 import type { Storage } from "../storage/contract.js";
+import type { OperationName } from "./access.js";
+import { toFileSettings, type AttachmentOptions, type FileSettings } from "./attachments/options.js";
 import { declare, type ConfigurationOptions, type Declaration } from "./configuration.js";
 import {
   logToConsole,
@@ -24,7 +25,7 @@ export interface Sender {
   surface?: string;
 }
 
-export interface RuntimeOptions extends ConfigurationOptions {
+export interface RuntimeOptions extends ConfigurationOptions, AttachmentOptions {
   storage: Storage;
   /** The first is the default. An engine's key is what is stored. */
   engines: Record<string, Engine>;
@@ -42,11 +43,11 @@ export interface RuntimeOptions extends ConfigurationOptions {
   onFeedback?: (report: FeedbackReport) => unknown;
   /** Names a scope that several actors share. Without a name, it is the actor's and the workspace's own. */
   scope?: (request: { context: Context; conversationId?: string }) => Awaitable<string | undefined>;
-  /** Must return true. Whatever shows a conversation, its events included, is the operation "read". */
+  /** Must return true. Whatever shows a conversation, its events and files included, is the operation "read". */
   authorize?: (request: {
     context: Context;
     conversationId: string;
-    operation: keyof ConversationOperations;
+    operation: OperationName;
   }) => Awaitable<boolean>;
   /** The context for work that outlives its request. Null makes it wait for that actor's next request. */
   restoreContext?: (sender: Sender & { conversationId: string }) => Awaitable<Context | null>;
@@ -60,6 +61,7 @@ export interface Settings extends Omit<RuntimeOptions, "engines" | "configuratio
   engineKey: string;
   engine: Engine;
   declaration: Declaration | undefined;
+  files: FileSettings | undefined;
   capabilities: Capabilities;
   lists: ListWatchers;
   limits: RuntimeLimits;
@@ -79,11 +81,15 @@ export function toSettings(options: RuntimeOptions): Settings {
   const { models, suggestions, configurationSchema } = options;
   if (models !== undefined && typeof models !== "function") checkCatalogue(models);
   const declaration = configurationSchema && declare(configurationSchema);
+  const limits = withDefaults(runtimeLimits, options.limits);
+  if (limits.uploadExpiryMs === 0) throw new TypeError("limits.uploadExpiryMs must be more than 0.");
+  const files = toFileSettings(options, limits.attachmentBytes);
   return {
     ...options,
     engineKey,
     engine,
     declaration,
+    files,
     capabilities: {
       cancel: true,
       queue: true,
@@ -93,9 +99,10 @@ export function toSettings(options: RuntimeOptions): Settings {
       ...(models && { models: true }),
       ...(suggestions && { suggestions: true }),
       ...(declaration && { settings: declaration.fields }),
+      ...(files?.store && { attachments: files.rules }),
     },
     lists: new ListWatchers(),
-    limits: withDefaults(runtimeLimits, options.limits),
+    limits,
     log: guarded(options.log ?? logToConsole),
     clock: options.clock ?? systemClock,
     createId: options.createId ?? (() => crypto.randomUUID()),

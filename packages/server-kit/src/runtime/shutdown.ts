@@ -1,3 +1,4 @@
+import type { Uploads } from "./attachments/uploads.js";
 import { retrySave } from "./commands.js";
 import type { LiveConversation } from "./live.js";
 import { interrupted } from "./recovery.js";
@@ -6,7 +7,12 @@ import type { Residents } from "./residents.js";
 import type { Settings } from "./settings.js";
 
 /** Lets working turns finish, up to the limit, and saves what the others have. */
-export async function shutDown({ clock, limits, storage }: Settings, residents: Residents): Promise<void> {
+export async function shutDown(
+  { clock, limits, storage }: Settings,
+  residents: Residents,
+  uploads: Uploads | undefined,
+): Promise<void> {
+  const swept = uploads?.close();
   let stopTimer = (): void => {};
   const deadline = new Promise<void>((resolve) => (stopTimer = clock.after(limits.drainMs, resolve)));
   const results = await Promise.allSettled(residents.drain().map((live) => drain(live, deadline)));
@@ -17,6 +23,7 @@ export async function shutDown({ clock, limits, storage }: Settings, residents: 
       "An answer is still unsaved, and is kept in memory. Mend the storage and call close() again.";
     throw refusal("save_failed", detail, { cause: failed.reason });
   }
+  await swept;
   await residents.close();
   await storage.close?.();
 }

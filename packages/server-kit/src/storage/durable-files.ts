@@ -3,12 +3,12 @@ import { dirname } from "node:path";
 import { codeOf } from "./errors.js";
 
 /** Leaves the old file or the new one, whenever the process or the power stops. */
-export async function replaceFile(path: string, text: string): Promise<void> {
+export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
   const draft = draftOf(path);
   try {
     const file = await open(draft, "w", 0o600);
     try {
-      await file.writeFile(text);
+      await file.writeFile(content);
       await file.sync();
     } finally {
       await file.close();

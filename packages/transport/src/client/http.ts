@@ -114,14 +114,14 @@ export function toAssistantError({ endpoint }: Site, error: unknown): AssistantE
   return new AssistantError({ code: "network_error", detail }, { cause: error });
 }
 
-function unexpected({ endpoint }: Site, { status }: Response): AssistantError {
+export function unexpected({ endpoint }: Site, { status }: Response): AssistantError {
   const mend = status >= 500 ? "Try again in a moment." : "Check that this endpoint is right.";
   const detail = `${endpoint} answered with status ${status}, but not as an assistant does. ${mend}`;
   return new AssistantError({ code: "unexpected_response", detail, status });
 }
 
 /** These ids would name another route, or none. */
-function encodeId(id: string): string {
+export function encodeId(id: string): string {
   if (!/^\.{0,2}$|\p{Cs}/u.test(id)) return encodeURIComponent(id);
   const detail = `"${id}" cannot be an id. Use printable characters, and not "." or "..".`;
   throw new AssistantError({ code: "invalid_request", detail, status: 400 });

@@ -15,6 +15,8 @@ export interface Session {
   readonly watchers: Set<(actorKey: string | null) => void>;
   /** Asks the server anew. */
   identify(): Promise<Identity>;
+  /** Runs `action` with the current credentials, and once more if the same actor has newer ones. */
+  asActor<Result>(action: (identity: Identity) => Promise<Result>): Promise<Result>;
   call<Name extends OperationName>(
     name: Name,
     input: Input<Name> & { conversationId?: string },
@@ -43,23 +45,26 @@ export function createSession(site: Site): Session {
     throw new AssistantError({ code: "unauthenticated", detail, status: 401 });
   }
 
+  async function asActor<Result>(action: (identity: Identity) => Promise<Result>): Promise<Result> {
+    const identity = current ?? (await identify());
+    try {
+      return await action(identity);
+    } catch (error) {
+      if (!isAssistantError(error) || (error.problem.status !== 401 && error.code !== "actor_changed"))
+        throw error;
+      const fresh = await identify().catch(() => null);
+      // What one actor wrote never goes out as another.
+      if (fresh?.actorKey !== identity.actorKey) throw error;
+      return action(fresh);
+    }
+  }
+
   return {
     site,
     watchers,
     identify,
-    async call(name, input, signal) {
-      const identity = current ?? (await identify());
-      try {
-        return await call(site, name, input, identity, signal);
-      } catch (error) {
-        if (!isAssistantError(error) || (error.problem.status !== 401 && error.code !== "actor_changed"))
-          throw error;
-        const fresh = await identify().catch(() => null);
-        // What one actor wrote never goes out as another.
-        if (fresh?.actorKey !== identity.actorKey) throw error;
-        return call(site, name, input, fresh, signal);
-      }
-    },
+    asActor,
+    call: (name, input, signal) => asActor((identity) => call(site, name, input, identity, signal)),
   };
 }
 

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { ConversationSummary, Feedback, Snapshot, Suggestion } from "./conversation.js";
 import type { JsonObject } from "./json.js";
 import {
+  attachmentIdsSchema,
   dataSchema,
   generationSchema,
   idSchema,
@@ -20,7 +21,9 @@ export interface Command {
 
 export interface SendInput extends Command {
   messageId: string;
+  /** It may be blank if there are files. */
   text: string;
+  attachmentIds?: string[];
   data?: JsonObject;
   /** Makes the message an edit of this turn's: it starts a branch beside it. */
   replacesTurnId?: string;
@@ -162,6 +165,7 @@ export const operations: { [Name in OperationName]: Operation<Name> } = {
       generation,
       messageId: idSchema,
       text: textSchema,
+      attachmentIds: v.optional(attachmentIdsSchema),
       data: v.optional(dataSchema),
       replacesTurnId: v.optional(idSchema),
       expectedHeadTurnId: v.nullish(idSchema),

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { isJson, isPlainObject, type JsonObject } from "./json.js";
 import {
+  MAX_ATTACHMENTS,
   MAX_DATA_DEPTH,
   MAX_DATA_LENGTH,
   MAX_ID_LENGTH,
@@ -25,7 +26,14 @@ export const idSchema: Schema<string> = v.pipe(
 export const textSchema: Schema<string> = v.pipe(
   string,
   v.maxLength(MAX_TEXT_LENGTH, `must be at most ${MAX_TEXT_LENGTH} characters long; send it in parts`),
-  v.check((text) => text.trim() !== "", "must not be blank"),
+);
+
+export const attachmentIdsSchema: Schema<string[]> = v.pipe(
+  v.array(idSchema, "must be a list of ids"),
+  v.check(
+    (ids) => ids.length <= MAX_ATTACHMENTS && new Set(ids).size === ids.length,
+    `must name at most ${MAX_ATTACHMENTS} files, each once`,
+  ),
 );
 
 export const titleSchema: Schema<string> = v.pipe(

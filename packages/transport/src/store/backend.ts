@@ -1,3 +1,4 @@
+import type { Attachment } from "../protocol/conversation.js";
 import type { ConversationEvent } from "../protocol/events.js";
 import type { ConversationOperations, Input, Output } from "../protocol/operations.js";
 import type { Problem } from "../protocol/problem.js";
@@ -17,6 +18,22 @@ export type ConversationCalls = {
   ) => Promise<Output<Name>>;
 };
 
+export interface TransferOptions {
+  signal?: AbortSignal;
+  /** Hears how much of an upload has left, from 0 to 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+type OfAttachment = { conversationId: string; attachmentId: string };
+
+export interface FileCalls {
+  upload(input: { conversationId: string; file: File }, options?: TransferOptions): Promise<Attachment>;
+  download(input: OfAttachment, options?: TransferOptions): Promise<Blob>;
+  /** Whether the file can still be had. */
+  checkAttachment(input: OfAttachment): Promise<boolean>;
+  removeAttachment(input: OfAttachment): Promise<void>;
+}
+
 export interface Observer {
   /** In order and without gaps, a snapshot first. */
   event(event: ConversationEvent): void;
@@ -33,7 +50,9 @@ export interface Subscription {
 
 /** What a retained conversation talks to. Calls reject with an `AssistantError`. */
 export interface Backend
-  extends Pick<ConversationCalls, "read" | "send">, Partial<Omit<ConversationCalls, "read" | "send">> {
+  extends
+    Pick<ConversationCalls, "read" | "send">,
+    Partial<Omit<ConversationCalls, "read" | "send"> & FileCalls> {
   subscribe(target: { conversationId: string }, observer: Observer): Subscription;
   models?(): Promise<Output<"models">>;
 }

@@ -80,7 +80,7 @@ export class Courier {
 
   async #dispatch(outgoing: Outgoing): Promise<void> {
     const { backend, conversationId } = this.#state;
-    const { messageId, text, data, replacesTurnId } = outgoing.message;
+    const { messageId, text, attachments, data, replacesTurnId } = outgoing.message;
     const generation = outgoing.generation ?? this.#state.generation;
     // Stored before it leaves, so that a reload finds it in doubt and does not send it again.
     this.#outbox.put({ ...outgoing, generation, left: true, status: { state: "sending" } });
@@ -93,6 +93,7 @@ export class Courier {
         : backend.send({
             ...command,
             text,
+            ...(attachments && { attachmentIds: attachments.map((file) => file.attachmentId) }),
             ...(data && { data }),
             ...(replacesTurnId && { replacesTurnId }),
           }));

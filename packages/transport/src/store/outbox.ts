@@ -2,7 +2,7 @@
 import { batch } from "nanostores";
 import type { Snapshot } from "../protocol/conversation.js";
 import { isFinal, isUnderWay, type Outgoing, type Status } from "./outgoing.js";
-import { clearDraft, type State } from "./state.js";
+import { clearDraft, clearFiles, type State } from "./state.js";
 
 /** Hears each change to one message. Null means that it was withdrawn or wiped. */
 export type Watcher = (outgoing: Outgoing | null) => void;
@@ -37,7 +37,9 @@ export class Outbox {
     if (!source || (turnId && !isFinal(outgoing))) shelf?.save(next);
     batch(() => {
       $outgoing.set(this.all.toSpliced(index < 0 ? Infinity : index, 1, ...(stays ? [next] : [])));
-      if (newlyAccepted && next.inDraft) clearDraft(this.#state, next.inDraft);
+      if (!newlyAccepted || next.inDraft === undefined) return;
+      clearDraft(this.#state, next.inDraft);
+      clearFiles(this.#state, next.message.attachments);
     });
     this.#tell(messageId, state === "gone" ? null : next);
   }

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { isPlainObject, type JsonObject } from "../protocol/json.js";
 import { isAssistantError, messageOf, type Problem } from "../protocol/problem.js";
-import { problemSchema, type Schema } from "../protocol/responses.js";
+import { attachmentsSchema, problemSchema, type Schema } from "../protocol/responses.js";
 import type { Delivery, OutgoingMessage } from "./retained.js";
 
 export type Status =
@@ -22,7 +22,7 @@ export interface Outgoing {
   left?: boolean;
   /** Whether the application's work has still to succeed. */
   unprepared?: boolean;
-  /** The text that stays in the draft until it is accepted. */
+  /** The text that stays in the draft, as its files do, until it is accepted. */
   inDraft?: string;
   /** Whether the server is to take the content from the turn that it replaces. */
   regenerates?: boolean;
@@ -34,6 +34,7 @@ export const outgoingSchema: Schema<Outgoing> = v.object({
   message: v.object({
     messageId: v.string(),
     text: v.string(),
+    attachments: v.optional(attachmentsSchema),
     at: v.string(),
     replacesTurnId: v.optional(v.string()),
     data: v.optional(v.custom<JsonObject>(isPlainObject)),

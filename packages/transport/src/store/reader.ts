@@ -1,6 +1,6 @@
 // One reader's view of a shared conversation, under that reader's own options.
 import { batch, computed } from "nanostores";
-import { MAX_TEXT_LENGTH } from "../protocol/limits.js";
+import { MAX_ATTACHMENTS, MAX_TEXT_LENGTH } from "../protocol/limits.js";
 import { prependPage } from "../protocol/pages.js";
 import { AssistantError } from "../protocol/problem.js";
 import type { Input } from "../protocol/operations.js";
@@ -15,6 +15,7 @@ import { appendDraft, composedText } from "./state.js";
 export function readerOf(shared: SharedConversation, options: RetainOptions): RetainedConversation {
   const { state, sending, $deliveries } = shared;
   const { backend, conversationId, $snapshot, $draft, $outgoing, $connection, $olderPage, $problem } = state;
+  const { $draftAttachments } = state;
 
   // Not the snapshot itself, which changes with every word of an answer.
   const $status = computed($snapshot, (snapshot) => snapshot?.status);
@@ -22,14 +23,15 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     status ? true : !!options.draftWhileLoading && connection.state !== "refused",
   );
   const $canSend = computed(
-    [$status, $connection, $draft, $outgoing, state.$preface],
-    (status, connection, draft, outgoing, preface) => {
+    [$status, $connection, $draft, $outgoing, state.$preface, $draftAttachments, state.$fileWork],
+    (status, connection, draft, outgoing, preface, files, fileWork) => {
       const text = composedText(state);
       const blocks = (other: Outgoing): boolean =>
-        isUnderWay(other) && (options.queueWhileSending === false || isInDraft(other, draft));
+        isUnderWay(other) && (options.queueWhileSending === false || isInDraft(other, draft, files));
       const open = !!status && status !== "unavailable" && connection.state !== "refused";
-      const whole = preface?.complete !== false && text.trim() !== "" && text.length <= MAX_TEXT_LENGTH;
-      return open && whole && !outgoing.some(blocks);
+      const whole = preface?.complete !== false && fileWork === "none" && (!!text.trim() || files.length > 0);
+      const fits = text.length <= MAX_TEXT_LENGTH && files.length <= MAX_ATTACHMENTS;
+      return open && whole && fits && !outgoing.some(blocks);
     },
   );
 
@@ -98,6 +100,7 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     conversationId,
     $snapshot,
     $draft,
+    $draftAttachments,
     $deliveries,
     $connection,
     $olderPage,
@@ -106,7 +109,9 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     $canSend,
     send: submit,
     sendDraft: async () =>
-      $canSend.get() ? submit({ text: composedText(state), draft: $draft.get() }) : null,
+      $canSend.get()
+        ? submit({ text: composedText(state), draft: $draft.get(), attachments: $draftAttachments.get() })
+        : null,
     async submitText(text) {
       const draft = $draft.get().trim();
       if (!draft || draft === text.trim()) return submit({ text });

@@ -81,6 +81,8 @@ export interface RetainedConversation {
   /** Null until it has loaded, and once access is lost. */
   readonly $snapshot: ReadableAtom<Snapshot | null>;
   readonly $draft: WritableAtom<string>;
+  /** The uploaded files that go with the draft. */
+  readonly $draftAttachments: WritableAtom<Attachment[]>;
   /** Messages that `$snapshot` does not show yet, oldest first. */
   readonly $deliveries: ReadableAtom<Delivery[]>;
   readonly $connection: ReadableAtom<Connection>;
@@ -96,7 +98,7 @@ export interface RetainedConversation {
    * delivery is no longer "sending", or to null if the message was not taken or was called off.
    */
   send(message: Submission): Promise<Delivery | null>;
-  /** Sends what the composer holds, if `$canSend`: the answers to any questions, and the draft. */
+  /** Sends what the composer holds, if `$canSend`: the answers to any questions, the draft and its files. */
   sendDraft(): Promise<Delivery | null>;
   /** For a companion, such as a shortcut. If the draft holds other text, this joins it and is not sent. */
   submitText(text: string): Promise<Delivery | null>;
@@ -107,7 +109,7 @@ export interface RetainedConversation {
   /** Sends a failed message again, with the same id and content. An uncertain one is only checked. */
   retry(messageId: string): Promise<Delivery | null>;
   checkDelivery(messageId: string): Promise<Delivery | null>;
-  /** Withdraws a failed, waiting or queued message, and puts its text back in the draft. */
+  /** Withdraws a failed, waiting or queued message, and puts its text and files back in the draft. */
   edit(messageId: string): Promise<boolean>;
   /** Withdraws a failed, waiting or queued message. */
   discard(messageId: string): Promise<boolean>;

@@ -1,11 +1,12 @@
 // What a person does with a message: send it, send it again, and take it back.
 import { batch } from "nanostores";
+import type { Attachment } from "../protocol/conversation.js";
 import { AssistantError, messageOf } from "../protocol/problem.js";
 import type { Courier } from "./courier.js";
 import type { Outbox } from "./outbox.js";
 import { isUnderWay, problemOf, type Outgoing } from "./outgoing.js";
 import type { RetainOptions, Submission, SubmitOptions } from "./retained.js";
-import { appendDraft, clearDraft, type State } from "./state.js";
+import { addFiles, appendDraft, clearDraft, clearFiles, type State } from "./state.js";
 
 type Prepare = NonNullable<SubmitOptions["prepare"]>;
 
@@ -36,11 +37,18 @@ export class Sending {
     const state = this.#state;
     const outbox = this.#outbox;
     const { text, messageId = state.page.createId(), replacesTurnId, regenerates } = submission;
-    if (typeof text !== "string" || text.trim() === "") return null;
+    const replaced = state.$snapshot.get()?.conversationLog.find(({ turnId }) => turnId === replacesTurnId);
+    const files = submission.attachments ?? replaced?.messages[0]?.attachments ?? [];
+    if (typeof text !== "string" || (text.trim() === "" && files.length === 0)) return null;
+    const draftFiles = replacesTurnId ? [] : files;
     const draft = replacesTurnId ? "" : (submission.draft ?? text);
     // A draft that stays until it is accepted can be submitted twice, and is still one message.
-    const earlier = outbox.find(messageId) ?? outbox.all.find((other) => isInDraft(other, draft));
-    if (earlier && earlier.message.text !== text && !isInDraft(earlier, draft)) {
+    const earlier = outbox.find(messageId) ?? outbox.all.find((other) => isInDraft(other, draft, draftFiles));
+    if (
+      earlier &&
+      (earlier.message.text !== text || !holds(earlier, files)) &&
+      !isInDraft(earlier, draft, draftFiles)
+    ) {
       const detail = "This messageId names a different message. Send this one under a new id.";
       throw new AssistantError({ code: "message_conflict", detail });
     }
@@ -49,13 +57,15 @@ export class Sending {
 
     const data = submission.data ?? (typeof reader.data === "function" ? reader.data() : reader.data);
     const at = new Date(state.page.now()).toISOString();
-    const inDraft = reader.clearDraftOn === "accepted" ? draft || undefined : undefined;
+    const inDraft =
+      reader.clearDraftOn === "accepted" && (draft || draftFiles.length > 0) ? draft : undefined;
     const outgoing: Outgoing = {
       // A copy, so that a retry sends what the first try did.
       message: {
         messageId,
         text,
         at,
+        ...(files.length > 0 && { attachments: structuredClone(files) }),
         ...(replacesTurnId && { replacesTurnId }),
         ...(data && { data: JSON.parse(JSON.stringify(data)) as typeof data }),
       },
@@ -76,7 +86,9 @@ export class Sending {
     if (prepare) this.#preparations.set(messageId, { prepare, abort: new AbortController() });
     batch(() => {
       outbox.put(outgoing);
-      if (!inDraft) clearDraft(state, draft);
+      if (inDraft !== undefined) return;
+      clearDraft(state, draft);
+      clearFiles(state, draftFiles);
     });
     void this.#prepare(messageId);
     return settled;
@@ -102,18 +114,21 @@ export class Sending {
     return latest;
   }
 
-  /** Resolves to whether the message was taken back. With `toDraft`, its text goes to the draft. */
+  /** Resolves to whether the message was taken back. With `toDraft`, its text and files go to the draft. */
   async withdraw(messageId: string, toDraft: boolean): Promise<boolean> {
     const state = this.#state;
     const { era, $snapshot } = state;
     const outgoing = this.#outbox.find(messageId);
     const queued = $snapshot.get()?.queue.find(({ messages }) => messages[0]?.messageId === messageId);
-    const text = (outgoing?.message ?? queued?.messages[0])?.text;
-    if (text === undefined) return false;
+    const message = outgoing?.message ?? queued?.messages[0];
+    if (!message) return false;
     if (!outgoing || outgoing.left) await this.#reserve(messageId, outgoing?.generation ?? state.generation);
     if (era !== state.era) return false;
     batch(() => {
-      if (toDraft) appendDraft(state, text);
+      if (toDraft) {
+        appendDraft(state, message.text);
+        addFiles(state, message.attachments);
+      }
       this.#outbox.setStatus(messageId, { state: "gone" });
     });
     return true;
@@ -154,6 +169,11 @@ export class Sending {
   }
 }
 
-export function isInDraft({ inDraft, status }: Outgoing, draft: string): boolean {
-  return status.state !== "accepted" && inDraft?.trim() === draft.trim();
+export function isInDraft(outgoing: Outgoing, draft: string, files: Attachment[]): boolean {
+  const { inDraft, status } = outgoing;
+  return status.state !== "accepted" && inDraft?.trim() === draft.trim() && holds(outgoing, files);
+}
+
+function holds({ message: { attachments = [] } }: Outgoing, files: Attachment[]): boolean {
+  return JSON.stringify(attachments) === JSON.stringify(files);
 }

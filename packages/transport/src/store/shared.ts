@@ -47,6 +47,7 @@ export class SharedConversation {
       all.map((one) => toDelivery(one, offline)),
     );
     $outgoing.listen(() => this.#changed());
+    state.$fileWork.listen(() => this.#changed());
     this.subscription = backend.subscribe(
       { conversationId },
       {
@@ -79,6 +80,7 @@ export class SharedConversation {
     this.state.$olderPage.set({ state: "idle" });
     this.#outbox.clear();
     this.state.$draft.set("");
+    this.state.$draftAttachments.set([]);
     this.#shelves?.erase("actor");
   }
 
@@ -132,6 +134,7 @@ export class SharedConversation {
     state.generation = undefined;
     state.$snapshot.set(null);
     state.$draft.set("");
+    state.$draftAttachments.set([]);
     state.$preface.set(null);
     state.$problem.set(null);
     state.$olderPage.set({ state: "idle" });
@@ -141,8 +144,9 @@ export class SharedConversation {
   #changed(): void {
     if (this.#detached) return;
     this.#courier.update();
-    // A message that was sent just before the last release still goes.
-    const busy = this.#outbox.all.some(isUnderWay) && this.state.$connection.get().state !== "offline";
+    // A message that was sent just before the last release still goes, and an upload still joins the draft.
+    const underWay = this.#outbox.all.some(isUnderWay) || this.state.$fileWork.get() === "working";
+    const busy = underWay && this.state.$connection.get().state !== "offline";
     if (!this.#leaving || busy || this.#detached) return;
     this.#detached = true;
     this.#onDetached();

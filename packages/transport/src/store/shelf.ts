@@ -1,8 +1,10 @@
-// What the browser keeps of a conversation over a reload: the draft, and messages that have not settled.
+// What the browser keeps of a conversation over a reload: the draft, its files, and messages that have not settled.
 // Each has a key of its own, so that two tabs never overwrite one another's messages.
 import * as v from "valibot";
 import { STORAGE_PREFIX, store, type Page } from "../client/page.js";
+import type { Attachment } from "../protocol/conversation.js";
 import { parseJson } from "../protocol/json.js";
+import { attachmentsSchema } from "../protocol/responses.js";
 import { isFinal, outgoingSchema, type Outgoing } from "./outgoing.js";
 
 /** From the widest part to the narrowest, which is their order in a key. */
@@ -14,11 +16,16 @@ export interface ShelfAddress {
 }
 
 export interface Shelf {
-  load(): { draft: string; messages: Outgoing[] };
+  load(): { draft: string; files: Attachment[]; messages: Outgoing[] };
   saveDraft(text: string): void;
+  saveFiles(files: Attachment[]): void;
   save(outgoing: Outgoing): void;
   /** Hears other tabs. Returns the function that stops it. */
-  listen(listener: { draft(text: string): void; message(outgoing: Outgoing): void }): () => void;
+  listen(listener: {
+    draft(text: string): void;
+    files(files: Attachment[]): void;
+    message(outgoing: Outgoing): void;
+  }): () => void;
 }
 
 export interface Shelves {
@@ -29,6 +36,7 @@ export interface Shelves {
 }
 
 const DRAFT = "draft";
+const FILES = "files";
 const MESSAGE = "message:";
 
 export function shelvesOf(
@@ -69,6 +77,10 @@ function shelfAt(page: Page, prefix: string, keys: (prefix: string) => string[])
     const result = v.safeParse(outgoingSchema, parseJson(text));
     return result.success ? [result.output] : [];
   };
+  const parseFiles = (text: string): Attachment[] => {
+    const result = v.safeParse(attachmentsSchema, parseJson(text));
+    return result.success ? result.output : [];
+  };
 
   /** A removal tells other tabs nothing, since an erasure looks the same. So the last value is stored first. */
   function write(name: string, value: string, last: boolean): void {
@@ -79,14 +91,17 @@ function shelfAt(page: Page, prefix: string, keys: (prefix: string) => string[])
   return {
     load: () => ({
       draft: read(prefix + DRAFT),
+      files: parseFiles(read(prefix + FILES)),
       messages: keys(prefix + MESSAGE).flatMap((key) => parse(read(key))),
     }),
     saveDraft: (text) => write(DRAFT, text, text === ""),
+    saveFiles: (files) => write(FILES, JSON.stringify(files), files.length === 0),
     save: (outgoing) =>
       write(MESSAGE + outgoing.message.messageId, JSON.stringify(outgoing), isFinal(outgoing)),
     listen: (listener) =>
       page.onStorage((key, value) => {
         if (key === prefix + DRAFT) listener.draft(value);
+        if (key === prefix + FILES) listener.files(parseFiles(value));
         if (!key.startsWith(prefix + MESSAGE)) return;
         // A tab that hears late would otherwise send a message that has failed or gone since.
         for (const outgoing of parse(value))

@@ -1,6 +1,6 @@
 import { atom, type WritableAtom } from "nanostores";
 import type { Page } from "../client/page.js";
-import type { Snapshot } from "../protocol/conversation.js";
+import type { Attachment, Snapshot } from "../protocol/conversation.js";
 import type { Problem } from "../protocol/problem.js";
 import type { Backend, Connection } from "./backend.js";
 import type { Outgoing } from "./outgoing.js";
@@ -14,6 +14,9 @@ export interface State {
   readonly conversationId: string;
   readonly $snapshot: WritableAtom<Snapshot | null>;
   readonly $draft: WritableAtom<string>;
+  readonly $draftAttachments: WritableAtom<Attachment[]>;
+  /** Of the files that are chosen and not yet in `$draftAttachments`. Any of them holds the draft back. */
+  readonly $fileWork: WritableAtom<"none" | "working" | "failed">;
   /** The answers to a form, which go before the draft. An incomplete one holds the draft back. */
   readonly $preface: WritableAtom<{ text: string; complete: boolean } | null>;
   /** Oldest first. */
@@ -38,6 +41,8 @@ export function createState(page: Page, backend: Backend, conversationId: string
     conversationId,
     $snapshot: atom<Snapshot | null>(null),
     $draft: atom(""),
+    $draftAttachments: atom<Attachment[]>([]),
+    $fileWork: atom<"none" | "working" | "failed">("none"),
     $preface: atom<{ text: string; complete: boolean } | null>(null),
     $outgoing: atom<Outgoing[]>([]),
     $connection: atom<Connection>({ state: "connecting" }),
@@ -64,4 +69,17 @@ export function appendDraft({ $draft }: State, text: string): void {
 /** Leaves a draft that the person has changed since. */
 export function clearDraft({ $draft }: State, text: string): void {
   if ($draft.get().trim() === text.trim()) $draft.set("");
+}
+
+export function addFiles(state: State, files: Attachment[] | undefined): void {
+  if (files?.length) state.$draftAttachments.set([...otherFiles(state, files), ...files]);
+}
+
+export function clearFiles(state: State, files: Attachment[] | undefined): void {
+  if (files?.length) state.$draftAttachments.set(otherFiles(state, files));
+}
+
+function otherFiles({ $draftAttachments }: State, files: Attachment[]): Attachment[] {
+  const ids = files.map(({ attachmentId }) => attachmentId);
+  return $draftAttachments.get().filter(({ attachmentId }) => !ids.includes(attachmentId));
 }

@@ -2,6 +2,7 @@ import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { Engine, EngineEvent, EngineRequest } from "../contract.js";
 import { pause } from "../pause.js";
 import { Answer } from "./answer.js";
+import { RequestFiles } from "./files.js";
 import { failureAtFinish, truncated, usageOf, type FinishPart } from "./finish.js";
 import { writeMemo, type Memo } from "./memo.js";
 import { ModelCall } from "./model-call.js";
@@ -30,6 +31,7 @@ const LONGEST_WAIT_MS = 60_000;
 interface Attempt {
   model: Model;
   prompt: LanguageModelV3Prompt;
+  files: RequestFiles;
   answer: Answer;
   finish?: FinishPart;
   error?: ProviderError;
@@ -45,14 +47,19 @@ export function apiEngine(options: ApiEngineOptions): Engine {
 async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerator<EngineEvent> {
   const { signal, clock, context, configuration, selection } = request;
   const choices = { context, configuration, selection };
+  const files = new RequestFiles(request);
   let replaysReasoning = true;
   let retries = 0;
   for (;;) {
     const model = await chooseModel(settings, choices);
     const options = callOptions(settings, model, choices);
+    await files.load(model);
     if (signal.aborted) return;
-    const prompt = toPrompt(request, replaysReasoning ? nameOf(model) : null);
-    const attempt: Attempt = { model, prompt, answer: new Answer() };
+    if (files.missing) return yield { type: "finish", problem: files.missing };
+    const prompt = toPrompt(request, replaysReasoning ? nameOf(model) : null, (file) =>
+      files.partsOf(file, model),
+    );
+    const attempt: Attempt = { model, prompt, files, answer: new Answer() };
     const { answer } = attempt;
     const call = new ModelCall(request, settings.stallTimeoutMs);
     let showsRetrying = retries > 0;
@@ -85,10 +92,16 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
     const failure = failureOf(attempt, clock.now());
     // Signatures stop being valid when, say, the account changes. The request is whole without them.
     const dropsReasoning = mayRepeat && failure?.badSignature && holdsReasoning(prompt);
-    const waitMs = mayRepeat && retries < settings.maxRetries ? retryDelay(failure, retries) : null;
-    if (failure) await report(request, attempt, failure, Boolean(dropsReasoning) || waitMs !== null);
+    // Otherwise one file that the model cannot take would fail every turn after it.
+    const dropsFiles = mayRepeat && failure?.badFile && files.binaries.earlier;
+    const mayWait = mayRepeat && retries < settings.maxRetries && !refusesFiles(attempt, failure);
+    const waitMs = mayWait ? retryDelay(failure, retries) : null;
+    const triesAgain = Boolean(dropsReasoning || dropsFiles) || waitMs !== null;
+    if (failure) await report(request, attempt, failure, triesAgain);
     if (dropsReasoning) {
       replaysReasoning = false;
+    } else if (dropsFiles) {
+      files.withoutEarlier = true;
     } else if (waitMs === null) {
       return yield* [...answer.take(), ending(request, attempt, failure)];
     } else {
@@ -107,6 +120,10 @@ function failureOf({ stalled, error, finish, answer }: Attempt, now: number): Fa
   if (finish) return failureAtFinish(finish, answer.hasText);
   if (stalled) return { code: "stream_stalled" };
   return error ? classify(error, now) : truncated;
+}
+
+function refusesFiles({ files, answer }: Attempt, failure: Failure | undefined): boolean {
+  return !!failure?.badFile && files.binaries.own && !answer.hasText;
 }
 
 /** Null if another try is of no use. */
@@ -130,18 +147,20 @@ async function report(
   log({ level: error && !triesAgain ? "error" : "warn", code, message, ...(error && { error }) });
 }
 
-function ending(
-  { history }: EngineRequest,
-  { model, answer, finish }: Attempt,
-  failure?: Failure,
-): EngineEvent {
+function ending({ history }: EngineRequest, attempt: Attempt, failure?: Failure): EngineEvent {
+  const { model, files, answer, finish } = attempt;
   const end = { type: "finish" as const, usage: finish && usageOf(finish) };
   if (!failure) {
     const reasoning = answer.reasoning.signed;
-    return {
-      ...end,
-      memo: writeMemo(reasoning.length > 0 ? { signed: { model: nameOf(model), reasoning } } : {}),
-    };
+    const memo = writeMemo({
+      ...(reasoning.length > 0 && { signed: { model: nameOf(model), reasoning } }),
+      ...(files.withoutEarlier && { filesRefused: { model: nameOf(model), of: "earlier" } }),
+    });
+    return { ...end, memo };
+  }
+  if (refusesFiles(attempt, failure)) {
+    const memo = writeMemo({ filesRefused: { model: nameOf(model), of: "own" } });
+    return { ...end, problem: files.refused, memo };
   }
   if (failure.code === "context_too_long") {
     const { problem, memo } = overflow(history, answer.hasText);

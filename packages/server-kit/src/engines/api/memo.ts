@@ -10,6 +10,8 @@ export type Memo = {
   signed?: { model: string; reasoning: SignedReasoning[] };
   /** The turn would fail every later request too, so none of them includes it. */
   leftOut?: boolean;
+  /** This model would not take the images and PDFs of this turn, or of those before it. */
+  filesRefused?: { model: string; of: "own" | "earlier" };
   /** Later requests start at this depth, because the history outgrew the model's context. */
   startAt?: number;
 };

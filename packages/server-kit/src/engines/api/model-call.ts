@@ -27,7 +27,7 @@ export class ModelCall {
   async open(model: Model, options: LanguageModelV3CallOptions): Promise<void> {
     const { signal } = this.#abort;
     const closed = new Promise<null>((resolve) => signal.addEventListener("abort", () => resolve(null)));
-    // For text and reasoning, the specifications differ only in the finish part.
+    // In what they stream of text and reasoning, the specifications differ only in the finish part.
     const opened = (model as LanguageModelV3).doStream({ ...options, abortSignal: signal });
     this.#reader = (await Promise.race([closed, opened]))?.stream.getReader();
   }

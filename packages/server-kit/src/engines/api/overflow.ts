@@ -1,18 +1,30 @@
+import type { Attachment } from "../../../../transport/src/protocol/conversation.js";
 import type { Problem } from "../../../../transport/src/protocol/problem.js";
 import type { PastTurn } from "../contract.js";
 import type { Memo } from "./memo.js";
 import { exchangesOf, type Exchange } from "./prompt.js";
 
 const code = "context_too_long";
-const sizeOf = ({ input, answer }: Exchange): number => input.length + answer.length;
+/** Providers scale an image down to about this many characters' worth of tokens. */
+const IMAGE_SIZE = 6000;
+
+const sizeOf = ({ input, files, answer }: Exchange): number =>
+  files.reduce((sum, file) => sum + sizeOfFile(file), input.length + answer.length);
+
+function sizeOfFile({ mediaType, size }: Attachment): number {
+  return mediaType.startsWith("image/") ? IMAGE_SIZE : size;
+}
 
 /** What to tell someone whose conversation outgrew the model, and the memo that lets their next try fit. */
 export function overflow(history: PastTurn[], answered: boolean): { problem: Problem; memo: Memo } {
   const earlier = exchangesOf(history);
-  const inputSize = earlier.pop()?.input.length ?? 0;
+  const latest = earlier.pop();
+  const inputSize = latest ? sizeOf(latest) : 0;
   const earlierSize = earlier.reduce((sum, exchange) => sum + sizeOf(exchange), 0);
   if (inputSize >= earlierSize) {
-    const detail = "This message is too long for the model. Send a shorter one.";
+    const detail = latest?.files.length
+      ? "This message and its files are too long for the model. Send less at a time."
+      : "This message is too long for the model. Send a shorter one.";
     return { problem: { code, detail }, memo: { leftOut: true } };
   }
   let kept = earlierSize;

@@ -39,6 +39,8 @@ export interface Failure {
   waitMs?: number;
   /** Whether the provider objected to reasoning from an earlier turn. */
   badSignature?: boolean;
+  /** Whether an image or a PDF could be the cause, if the request held one. */
+  badFile?: boolean;
 }
 
 export function problemOf(code: Exclude<FailureCode, "context_too_long">, waitMs?: number): Problem {

@@ -1,12 +1,20 @@
-import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { Message } from "../../../../transport/src/protocol/conversation.js";
+import type {
+  LanguageModelV3FilePart,
+  LanguageModelV3TextPart,
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+} from "@ai-sdk/provider";
+import type { Attachment, Message } from "../../../../transport/src/protocol/conversation.js";
 import type { EngineRequest, PastTurn } from "../contract.js";
 import { readMemo } from "./memo.js";
+
+export type UserPart = LanguageModelV3TextPart | LanguageModelV3FilePart;
 
 /** A turn as the model sees it. */
 export interface Exchange {
   depth: number;
   input: string;
+  files: Attachment[];
   answer: string;
   turn: PastTurn;
 }
@@ -16,7 +24,8 @@ export function exchangesOf(history: PastTurn[]): Exchange[] {
   return history.flatMap((turn, depth) => {
     if (depth < start || readMemo(turn.memo).leftOut) return [];
     const input = textOf(turn, ["user", "system"]) + dataOf(turn);
-    return [{ depth, input, answer: textOf(turn, ["commentary", "assistant"]), turn }];
+    const files = turn.messages[0]?.attachments ?? [];
+    return [{ depth, input, files, answer: textOf(turn, ["commentary", "assistant"]), turn }];
   });
 }
 
@@ -27,24 +36,43 @@ export function exchangesOf(history: PastTurn[]): Exchange[] {
 export function toPrompt(
   { history, configuration: { systemPrompt } }: EngineRequest,
   signer: string | null,
+  partsOf: (file: Attachment) => UserPart[],
 ): LanguageModelV3Prompt {
   const prompt: LanguageModelV3Prompt = [];
   if (systemPrompt?.trim()) prompt.push({ role: "system", content: wellFormed(systemPrompt) });
-  let unanswered: string[] = [];
+  let unanswered: Exchange[] = [];
   const ask = (): void => {
-    const text = unanswered.join("\n\n");
-    if (text) prompt.push({ role: "user", content: [{ type: "text", text }] });
+    const text = unanswered.flatMap(({ input }) => input || []).join("\n\n");
+    const content = unanswered.flatMap(({ files }) => files.flatMap(partsOf));
+    if (text) content.push({ type: "text", text });
+    if (content.length > 0) prompt.push({ role: "user", content: joinTexts(content) });
     unanswered = [];
   };
   for (const exchange of exchangesOf(history)) {
     // Someone who tries again after a failure has asked once.
-    if (exchange.input && exchange.input !== unanswered.at(-1)) unanswered.push(exchange.input);
+    if (isSameRequest(exchange, unanswered.at(-1))) unanswered.pop();
+    unanswered.push(exchange);
     if (!exchange.answer) continue;
     ask();
     prompt.push(answerOf(exchange, signer));
   }
   ask();
   return prompt;
+}
+
+function isSameRequest(exchange: Exchange, before: Exchange | undefined): boolean {
+  return exchange.input === before?.input && JSON.stringify(exchange.files) === JSON.stringify(before.files);
+}
+
+/** Some servers for text-only models take a message only as one string, which is how one part is sent. */
+function joinTexts(parts: UserPart[]): UserPart[] {
+  const joined: UserPart[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (part.type === "text" && last?.type === "text") last.text += `\n\n${part.text}`;
+    else joined.push(part);
+  }
+  return joined;
 }
 
 export function textsOf(prompt: LanguageModelV3Prompt): string[] {

@@ -27,6 +27,7 @@ const BUSY = /overloaded|rate_limit|RESOURCE_EXHAUSTED/i;
 const TRANSIENT = /\b(api_error|server_error|timeout_error)\b/;
 const BROKEN_OFF = /ended without a finish reason|\bterminated\b|UND_ERR_SOCKET|ECONNRESET/;
 const SIGNATURE = /signature|encrypted.content|`(redacted_)?thinking`/i;
+const FILE = /\b(images?|vision|multimodal|pdf|mime|media.type)\b|image_url/i;
 
 export function readError(error: unknown): ProviderError {
   const own = fieldsOf(error);
@@ -49,6 +50,20 @@ export function readError(error: unknown): ProviderError {
 }
 
 export function classify(error: ProviderError, now: number): Failure {
+  const failure = causeOf(error, now);
+  return mayBlameFile(error, failure) ? { ...failure, badFile: true } : failure;
+}
+
+/** A model that cannot see is reported with 400, 404 or 500, depending on who serves it. */
+function mayBlameFile(error: ProviderError, { code, badSignature }: Failure): boolean {
+  const { name, status = 0, message } = error;
+  if (status === 413 || name === "AI_UnsupportedFunctionalityError") return true;
+  if (badSignature || isUnreadable(error)) return false;
+  if (code === "provider_error" && [400, 415, 422].includes(status)) return true;
+  return (code === "provider_error" || code === "model_not_found") && FILE.test(message);
+}
+
+function causeOf(error: ProviderError, now: number): Failure {
   // The message of such an error is the model's own text, which proves nothing.
   if (isUnreadable(error)) return { code: "provider_error" };
   const { status = 0 } = error;

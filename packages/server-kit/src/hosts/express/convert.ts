@@ -53,7 +53,7 @@ export async function sendResponse(
     else res.setHeader(name, value);
   }
   if (response.headers.get("content-type") !== "text/event-stream") {
-    res.end(await response.text());
+    res.end(new Uint8Array(await response.arrayBuffer()));
     // A browser reads a refusal only once it has got rid of its body.
     req.removeAllListeners("readable").resume();
     return;

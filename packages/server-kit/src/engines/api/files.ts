@@ -1,0 +1,106 @@
+// The files of one request: which of them the model gets, and in what form.
+import type { LanguageModelV3FilePart, LanguageModelV3TextPart } from "@ai-sdk/provider";
+import type { Attachment } from "../../../../transport/src/protocol/conversation.js";
+import type { Problem } from "../../../../transport/src/protocol/problem.js";
+import { TEXT } from "../../runtime/attachments/contents.js";
+import type { EngineRequest } from "../contract.js";
+import { readMemo } from "./memo.js";
+import { nameOf, type Model } from "./options.js";
+import { exchangesOf, type Exchange, type UserPart } from "./prompt.js";
+
+/** In base64 this is 20 MB, the smallest of the providers' limits on a request. */
+const REQUEST_BYTES = 15_000_000;
+
+const isBinary = ({ mediaType }: Attachment): boolean => mediaType !== TEXT;
+
+export class RequestFiles {
+  /** Once set, images and PDFs of earlier turns are left out. */
+  withoutEarlier = false;
+  readonly #request: EngineRequest;
+  readonly #bytes = new Map<string, Uint8Array | null>();
+  /** For the latest request: why a file is left out, or null where it is not. */
+  #omissions = new Map<Attachment, string | null>();
+  #own: Attachment[] = [];
+
+  constructor(request: EngineRequest) {
+    this.#request = request;
+  }
+
+  /** Chooses and reads the files for a request to `model`, newest first. */
+  async load(model: Model): Promise<void> {
+    const { history, readAttachment } = this.#request;
+    this.#omissions = new Map();
+    if (!history.some(({ messages }) => messages[0]?.attachments)) return;
+    const exchanges = exchangesOf(history).reverse();
+    const isRefused = this.#refusals(model);
+    this.#own = exchanges[0]?.files ?? [];
+    let total = 0;
+    for (const exchange of exchanges) {
+      const earlier = exchange !== exchanges[0];
+      for (const file of exchange.files) {
+        const { attachmentId: id, size } = file;
+        let omission: string | null = null;
+        if (earlier && isBinary(file) && isRefused(exchange)) omission = "your provider did not accept it";
+        else if (earlier && total + size > REQUEST_BYTES) omission = "newer files took its room";
+        else {
+          if (!this.#bytes.has(id)) this.#bytes.set(id, (await readAttachment?.(file)) ?? null);
+          if (this.#bytes.get(id)) total += size;
+          else omission = "it is no longer available";
+        }
+        this.#omissions.set(file, omission);
+      }
+    }
+  }
+
+  /** Set where the message to answer has lost a file, since an answer without it would mislead. */
+  get missing(): Problem | undefined {
+    const lost = this.#own.filter((file) => this.#omissions.get(file));
+    if (lost.length === 0) return undefined;
+    return { code: "attachment_unavailable", detail: `${namesOf(lost)} could not be read. Attach it again.` };
+  }
+
+  /** Whose images and PDFs the latest request held. */
+  get binaries(): { own: boolean; earlier: boolean } {
+    const sent = [...this.#omissions].flatMap(([file, omitted]) =>
+      isBinary(file) && !omitted ? [file] : [],
+    );
+    const own = this.#own.filter(isBinary).length;
+    return { own: own > 0, earlier: sent.length > own };
+  }
+
+  get refused(): Problem {
+    const mend = "Go on without it, send a smaller file or another format, or choose another model.";
+    const detail = `The model did not accept ${namesOf(this.#own.filter(isBinary))}. ${mend}`;
+    return { code: "attachment_refused", detail };
+  }
+
+  partsOf(file: Attachment, model: Model): UserPart[] {
+    const { attachmentId, fileName: filename, mediaType } = file;
+    const name = `name=${JSON.stringify(filename)}`;
+    const omission = this.#omissions.get(file);
+    const bytes = this.#bytes.get(attachmentId);
+    if (omission || !bytes) return [text(`<file ${name}>You cannot see this file: ${omission}.</file>`)];
+    // As text, because every model takes that, and few take a file of it.
+    if (!isBinary(file)) return [text(`<file ${name}>\n${new TextDecoder().decode(bytes)}\n</file>`)];
+    const data = model.specificationVersion === "v4" ? { type: "data", data: bytes } : bytes;
+    return [text(`<file ${name} />`), { type: "file", mediaType, filename, data } as LanguageModelV3FilePart];
+  }
+
+  #refusals(model: Model): (exchange: Exchange) => boolean {
+    const refusals = this.#request.history.flatMap(({ memo }, depth) => {
+      const { filesRefused } = readMemo(memo);
+      return filesRefused?.model === nameOf(model) ? [{ ...filesRefused, depth }] : [];
+    });
+    return ({ depth }) =>
+      this.withoutEarlier ||
+      refusals.some((refusal) => (refusal.of === "own" ? depth === refusal.depth : depth < refusal.depth));
+  }
+}
+
+function text(text: string): LanguageModelV3TextPart {
+  return { type: "text", text };
+}
+
+function namesOf(files: Attachment[]): string {
+  return files.map(({ fileName }) => `"${fileName}"`).join(" or ");
+}

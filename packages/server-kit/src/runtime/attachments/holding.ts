@@ -1,0 +1,107 @@
+// Which files a message may hold, and who may read them.
+import type { Attachment, Turn } from "../../../../transport/src/protocol/conversation.js";
+import type { AssistantError } from "../../../../transport/src/protocol/problem.js";
+import type { WriteTransaction } from "../../storage/contract.js";
+import type { Context } from "../environment.js";
+import type { LiveConversation } from "../live.js";
+import { get, put, type AttachmentRecord } from "../records.js";
+import { notSupplied, refusal } from "../refusal.js";
+import { describeFile } from "./contents.js";
+
+export function attachmentNotFound(): AssistantError {
+  return refusal(
+    "attachment_not_found",
+    "A file has expired, or is not in this conversation. Attach it again.",
+  );
+}
+
+export function filesOf({ messages: [input] }: Pick<Turn, "messages">): Attachment[] {
+  return input?.attachments ?? [];
+}
+
+export function isQueued({ inbox }: LiveConversation, id: string): boolean {
+  return inbox.some(({ record }) => filesOf(record.turn).some(({ attachmentId }) => attachmentId === id));
+}
+
+/** Until a message holds it, a file is its owner's alone, even in a shared conversation. */
+export async function usableRecord(
+  live: LiveConversation,
+  id: string,
+  { actor }: Context,
+): Promise<AttachmentRecord | undefined> {
+  const record = await live.read((tx) => get(tx, "attachments", id));
+  return record && (record.sent || record.owner === actor || isQueued(live, id)) ? record : undefined;
+}
+
+/** Asks the application about ids that are new here. It runs outside the lock, as all its hooks do. */
+export async function resolveNew(
+  live: LiveConversation,
+  ids: string[],
+  context: Context,
+): Promise<Attachment[]> {
+  const { resolver, rules } = live.settings.files ?? {};
+  if (!resolver || !rules) return [];
+  const resolved: Attachment[] = [];
+  for (const attachmentId of ids) {
+    if (await live.exclusive(() => usableRecord(live, attachmentId, context))) continue;
+    const file = await resolver.resolve({ attachmentId, context, conversationId: live.key.id });
+    if (file) resolved.push({ attachmentId, ...describeFile(rules, file) });
+  }
+  return resolved;
+}
+
+/** The records that a message with these ids will hold. */
+export async function recordsFor(
+  live: LiveConversation,
+  ids: string[],
+  context: Context,
+  resolved: Attachment[],
+): Promise<AttachmentRecord[]> {
+  const records: AttachmentRecord[] = [];
+  for (const id of ids) {
+    const attachment = resolved.find(({ attachmentId }) => attachmentId === id);
+    const record =
+      (await usableRecord(live, id, context)) ??
+      (attachment && { attachment, owner: context.actor, sent: false });
+    if (!record) throw live.settings.files ? attachmentNotFound() : notSupplied("attachments");
+    records.push(record);
+  }
+  return records;
+}
+
+/** A turn that has started is never taken back, so its files last as long as the conversation. */
+export async function markSent(tx: WriteTransaction, turn: Turn): Promise<void> {
+  for (const { attachmentId } of filesOf(turn)) {
+    const record = await get(tx, "attachments", attachmentId);
+    if (record) await put(tx, "attachments", attachmentId, { ...record, sent: true });
+  }
+}
+
+/** Null for a file that is gone, that the application withholds, or that has become another. */
+export async function readBytes(
+  { settings, key }: LiveConversation,
+  { attachmentId, mediaType }: Attachment,
+  context: Context,
+  signal?: AbortSignal,
+): Promise<Uint8Array | null> {
+  const { store, resolver, rules } = settings.files ?? {};
+  if (store) return store.get(attachmentId);
+  const file = await resolver?.resolve({ attachmentId, context, conversationId: key.id, signal });
+  if (!file || !rules) return null;
+  try {
+    return describeFile(rules, file).mediaType === mediaType ? file.bytes : null;
+  } catch {
+    return null;
+  }
+}
+
+export async function download(
+  live: LiveConversation,
+  id: string,
+  context: Context,
+): Promise<Attachment & { bytes: Uint8Array }> {
+  const record = await live.exclusive(() => usableRecord(live, id, context));
+  const bytes = record && (await readBytes(live, record.attachment, context));
+  if (!bytes) throw attachmentNotFound();
+  return { ...record.attachment, bytes };
+}
