@@ -3,6 +3,7 @@
 import "./script/elements.js";
 
 const app = document.getElementById("app");
+const at = new Date().toISOString();
 const observers = new Set();
 let element, snapshot, sequence, turn, answer, opened;
 
@@ -12,7 +13,7 @@ function publish(change) {
 }
 
 function message(messageId, role, text) {
-  return { messageId, role, text, at: new Date().toISOString() };
+  return { messageId, role, text, at };
 }
 
 function turnAt(depth, status, messages) {

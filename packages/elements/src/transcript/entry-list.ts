@@ -174,7 +174,11 @@ export class EntryList {
       spans.some(([from = -1, to = -1]) => from >= 0 && index >= from - 1 && index <= to + 1);
     const now: number[] = [];
     const soon: { index: number; distance: number }[] = [];
-    keys.forEach((key, index) => {
+    // With nothing held, what lies far above the viewport needs no look.
+    const isFarAbove = (bottom: number): boolean => bottom < top - KEEP_WITHIN * height;
+    const first = held.length ? 0 : Math.max(0, Math.min(last - 1, tops.findLastIndex(isFarAbove)));
+    keys.slice(first).forEach((key, offset) => {
+      const index = first + offset;
       const distance = Math.max((tops[index] ?? 0) - top - height, top - (tops[index + 1] ?? 0)) / height;
       if (distance <= 0 || index === last) return void now.push(index);
       if (distance > KEEP_WITHIN && !isHeld(index)) return;

@@ -18,8 +18,6 @@ const frame = css`
     outline-offset: -2px;
     scrollbar-width: thin;
     scrollbar-gutter: stable both-edges;
-    /* Following the text then moves what is painted, and does not paint it again. */
-    will-change: scroll-position;
   }
   .entries {
     display: flow-root;
