@@ -1,5 +1,9 @@
-// The command-line server, with the demo's page in place of its own.
+// The command-line server, with the demo's pages in place of its own.
 import { join } from "node:path";
 import { serve } from "../dist/server-kit/src/cli/serve.js";
+import { withoutKey, withModel } from "./options.js";
 
-await serve(process.argv.slice(2), { pages: process.env.DEMO_PAGES ?? join(import.meta.dirname, "pages") });
+await serve(process.argv.slice(2), {
+  pages: process.env.DEMO_PAGES ?? join(import.meta.dirname, "pages"),
+  runtime: ({ api, demo }) => (api ? withModel(api) : withoutKey(demo)),
+});

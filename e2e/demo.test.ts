@@ -1,27 +1,63 @@
 import axe from "axe-core";
-import { join } from "node:path";
 import { expect, it } from "vitest";
 import { newPage, sendFrom, untilAnswerShows } from "./test/chat-page.js";
-import { scratchFolder } from "./test/command.js";
-import { addressOf, root, start } from "./test/programs.js";
+import { startDemo } from "./test/demo.js";
 
-it("serves a demo page that is accessible, answers, and keeps the conversation", async () => {
-  const server = start([process.execPath, join(root, "demo/server.js"), "--port", "0"], {
-    cwd: scratchFolder(),
-  });
-  const [url, page] = await Promise.all([addressOf(server), newPage()]);
-  const errors: unknown[] = [];
-  page.on("pageerror", (error) => errors.push(error));
-  await page.goto(url);
-  expect(await page.locator("aside pre").textContent()).toContain(`src="${url}/assistant/elements.js"`);
+async function visit(path: string) {
+  const [url, page] = await Promise.all([startDemo(), newPage()]);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("request", (request) => new URL(request.url()).origin === url || faults.push(request.url()));
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto(url + path);
 
-  await sendFrom(page, "Hello from the demo");
-  await untilAnswerShows(page, "Demo engine.");
+  /** No error, no request to another origin, and nothing that axe finds or that overflows a small phone. */
+  async function expectSound() {
+    await page.evaluate(axe.source);
+    expect(await page.evaluate("axe.run().then(({ violations }) => violations)")).toEqual([]);
+    await page.setViewportSize({ width: 320, height: 568 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+    expect(faults).toEqual([]);
+  }
+  return { page, expectSound };
+}
+
+it("is a whole chat application with no key", async () => {
+  const { page, expectSound } = await visit("/");
+  await page.getByRole("button", { name: "Plan a trip" }).click();
+  await page.getByRole("button", { name: "Send", exact: true }).click();
+  await page.getByRole("textbox", { name: "Where would you like to go?" }).waitFor();
+
+  await page.getByRole("button", { name: "New" }).click();
+  await page.getByText("How can I help?").waitFor();
+  await sendFrom(page, "Make a table");
   await page.reload();
-  await untilAnswerShows(page, "Hello from the demo");
+  await page.getByRole("button", { name: "Ask me questions" }).waitFor();
+  await page.goBack();
+  await untilAnswerShows(page, "numbers its questions");
 
-  await page.evaluate(axe.source);
-  const audit = 'axe.run({ exclude: "assistant-conversation" }).then(({ violations }) => violations)';
-  expect(await page.evaluate(audit)).toEqual([]);
-  expect(errors).toEqual([]);
+  await page.getByLabel("Language of the interface").selectOption("ar");
+  await page.getByRole("button", { name: "إرسال", exact: true }).waitFor();
+  await expectSound();
+});
+
+it("has a shop with a launcher", async () => {
+  const { page, expectSound } = await visit("/shop.html");
+  await page.getByRole("button", { name: "Ask the shop" }).click();
+  await sendFrom(page, "Hello");
+  await untilAnswerShows(page, "Demo engine.");
+  await expectSound();
+});
+
+it.each([
+  ["/mirror.html", 2],
+  ["/looks.html", 3],
+])("shows one conversation in every view of %s", async (path, views) => {
+  const { page, expectSound } = await visit(path);
+  await page.locator("textarea").last().fill("A table");
+  await page.getByRole("button", { name: "Send", exact: true }).first().click();
+  await expect
+    .poll(() => page.getByRole("cell", { name: "optional" }).count(), { timeout: 30_000 })
+    .toBe(views);
+  await expectSound();
 });

@@ -19,11 +19,21 @@ export function findOnPath(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
-export function installDebianPackage(name) {
+function installDebianPackage(name) {
   console.log(`Installing Debian's ${name}…`);
   const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
   execFileSync("apt-get", ["update", "-qq"], options);
   execFileSync("apt-get", ["install", "-y", "-qq", name], options);
+}
+
+/** The path of a program that Debian packages under the same name, which root gets installed. */
+export function ensureDebianProgram(name) {
+  // Debian puts servers in a folder that is only on root's PATH.
+  const find = () => findOnPath(name) ?? [`/usr/sbin/${name}`].find(existsSync);
+  if (!find() && isRoot && findOnPath("apt-get")) installDebianPackage(name);
+  const path = find();
+  if (!path) throw new Error(`These tests need ${name}. Install it, or run them as root on Debian.`);
+  return path;
 }
 
 /** The path of a Chromium, which is installed first if there is none. */

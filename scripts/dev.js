@@ -65,7 +65,7 @@ ensureDependencies();
 for (const [folder, rebuilds] of Object.entries(SOURCES)) {
   watchTree(join(root, folder), (path) => {
     if (path.endsWith(".test.ts")) return;
-    stale ||= rebuilds || !path.includes("pages");
+    stale ||= rebuilds || !path.startsWith(join(root, "demo/pages"));
     updateSoon();
   });
 }

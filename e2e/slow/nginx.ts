@@ -1,18 +1,11 @@
-import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { findOnPath, installDebianPackage } from "../../scripts/chromium.js";
+import { ensureDebianProgram } from "../../scripts/chromium.js";
 import { scratchFolder } from "../test/command.js";
 import { start, untilAnswering, type Program } from "../test/programs.js";
 
-export function ensureNginx(): string {
-  // Debian puts it in a folder that is only on root's PATH.
-  const find = () => findOnPath("nginx") ?? ["/usr/sbin/nginx"].find(existsSync);
-  if (!find() && process.getuid?.() === 0 && findOnPath("apt-get")) installDebianPackage("nginx");
-  const nginx = find();
-  if (!nginx) throw new Error("These tests need nginx. Install it, or run them as root on Debian.");
-  return nginx;
-}
+export const ensureNginx = (): string => ensureDebianProgram("nginx");
 
 /** nginx on loopback, with `location` as the whole of its site. */
 export async function startNginx(port: number, location: string): Promise<Program> {

@@ -12,7 +12,7 @@ const tour = `Only the model is missing: the rest is real. Try this while an ans
 - **Send another message.** It waits its turn.
 - **Press Stop.** The text so far is kept.
 
-Ask for *code*, a *table* or a *long* answer to see more.
+Ask for *code*, a *table*, *math*, some *questions* or a *long* answer to see more.
 
 For real answers, start the server with \`--model\`.`;
 
@@ -70,7 +70,31 @@ When the answer ends, the turn is stored with how it ended:
 
 In each case the text so far is kept, and you can go on from there.`;
 
+const math = String.raw`A sum of \(P\), at a yearly rate \(r\) that is paid \(n\) times a year, grows in \(t\) years to:
+
+$$A = P \cdot (1 + \frac{r}{n})^{nt}$$
+
+| Years | 1,000 at 5%, paid yearly |
+| ---: | ---: |
+| 1 | 1,050.00 |
+| 10 | 1,628.89 |
+| 30 | 4,321.94 |`;
+
+const questions = `When a model numbers its questions, the page can turn them into a form:
+
+[1] Where would you like to go?
+[2] How will you travel?
+Choices:
+- By train (recommended)
+- By bicycle
+- On foot`;
+
+const answered = `Your answers came as one ordinary message, so any model can read them.`;
+
 const topics: [RegExp, string][] = [
+  [/^\[1\] /, answered],
+  [/\b(question|trip|plan)/i, questions],
+  [/\b(math|formula|interest)/i, math],
   [/\b(code|script|install|embed)/i, code],
   [/\b(table|provider|model)/i, table],
   [/\b(long|story|explain)/i, long],

@@ -1,0 +1,49 @@
+// The runtime's options that put models, settings and suggestions on show.
+import { questionsPrompt } from "assistant-elements/transport";
+import * as v from "valibot";
+
+const SLOWNESS = { slow: 4, normal: 1, fast: 0.25 };
+
+const FOLLOW_UPS = [
+  { label: "Show me code", prompt: "Show me the code to embed this" },
+  { label: "Ask me questions", prompt: "Ask me some questions about a trip" },
+  { label: "Some math", prompt: "What is the formula for compound interest?" },
+  { label: "A table", prompt: "Make a table of the providers" },
+  { label: "A long answer", prompt: "Explain the life of a message" },
+];
+
+const choice = (title, options, initial) => v.optional(v.pipe(v.picklist(options), v.title(title)), initial);
+
+export function withModel(engine) {
+  return {
+    suggestions: engine,
+    configurationSchema: v.object({ length: choice("Answers", ["brief", "thorough"], "brief") }),
+    configuration: { systemPrompt: ({ configuration }) => `Be ${configuration.length}. ${questionsPrompt}` },
+  };
+}
+
+export function withoutKey(engine) {
+  async function* run(request) {
+    const { clock, configuration, selection } = request;
+    if (selection.model === "thoughtful") {
+      yield { type: "text", role: "thinking", text: "This choice shows where a model's reasoning goes." };
+    }
+    const after = (ms, action) => clock.after(ms * SLOWNESS[configuration.pace], action);
+    yield* engine.run({ ...request, clock: { ...clock, after } });
+  }
+  return {
+    engines: { demo: { run } },
+    models: [
+      { provider: "demo", model: "direct", label: "Demo", description: "Prepared answers" },
+      { provider: "demo", model: "thoughtful", label: "Demo with reasoning", description: "Thinks first" },
+    ],
+    configurationSchema: v.object({ pace: choice("Pace", Object.keys(SLOWNESS), "normal") }),
+    suggestions: ({ turns }) =>
+      turns.length === 0
+        ? []
+        : FOLLOW_UPS.filter(({ prompt }) => turns.every(({ messages }) => messages[0].text !== prompt)).slice(
+            0,
+            3,
+          ),
+  };
+}

@@ -1,1 +1,0 @@
-document.querySelector("#script-url").textContent = new URL("assistant/elements.js", location.href).href;
