@@ -22,9 +22,15 @@ function pixels(target: Locator, property: string): Promise<number> {
 
 it("can be imported in Node, and exports only what is documented", async () => {
   expect(Object.keys(await import("../dist/elements/src/index.js")).sort()).toEqual([
+    "AssistantAttachments",
     "AssistantComposer",
     "AssistantConversation",
+    "AssistantConversationList",
+    "AssistantLauncher",
     "AssistantMarkdown",
+    "AssistantModels",
+    "AssistantQuestions",
+    "AssistantSuggestions",
     "AssistantTranscript",
   ]);
 });

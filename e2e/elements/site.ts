@@ -6,7 +6,7 @@ import { join } from "node:path";
 import express from "express";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { createConversationRuntime } from "../../dist/server-kit/src/runtime.js";
+import { createConversationRuntime, type RuntimeOptions } from "../../dist/server-kit/src/runtime.js";
 import { createAssistantServer, sqliteStorage } from "../../dist/server-kit/src/server.js";
 import { scriptedEngine, type ScriptedEngine } from "../../packages/server-kit/src/test/scripted-engine.js";
 import { launchChromium } from "../../scripts/chromium.js";
@@ -37,6 +37,7 @@ interface SiteOptions {
   body?: string | ((origin: string) => string);
   headers?: Record<string, string>;
   device?: BrowserContextOptions;
+  runtime?: Partial<RuntimeOptions>;
 }
 
 let browser: Browser;
@@ -47,6 +48,7 @@ export async function startSite({
   body = SCRIPT + ELEMENT,
   headers = {},
   device,
+  runtime: runtimeOptions,
 }: SiteOptions = {}): Promise<Site> {
   const folder = mkdtempSync(join(tmpdir(), "assistant-elements-"));
   const engine = scriptedEngine();
@@ -54,6 +56,7 @@ export async function startSite({
     storage: sqliteStorage({ file: join(folder, "assistant.db") }),
     engines: { engine },
     limits: { drainMs: 0 },
+    ...runtimeOptions,
   });
   const assistant = createAssistantServer({ runtime, authenticate: () => ({ actor: site.actor }) });
   const server = express()

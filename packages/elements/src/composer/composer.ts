@@ -2,7 +2,6 @@ import { html, nothing, type CSSResultGroup, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 import type { Delivery } from "../../../transport/src/store/retained.js";
 import "../attachments/attachments.js";
-import type { AssistantAttachments } from "../attachments/attachments.js";
 import { attachmentsParts } from "../attachments/parts.js";
 import type { AssistantStrings } from "../conversation/strings.js";
 import { ConversationPart } from "../shared/conversation-part.js";
@@ -91,7 +90,7 @@ export class AssistantComposer extends ConversationPart {
     const canSend = this.#canSend.value;
     const canStop = snapshot?.capabilities.cancel && ["working", "waiting"].includes(snapshot.status);
     const attach = snapshot?.capabilities.attachments
-      ? renderButton("attach", strings.attach, paperclipIcon, this.#pick)
+      ? renderButton("attach", strings.attachFiles, paperclipIcon, this.#pick)
       : nothing;
     // Read-only rather than disabled, which would take the focus away.
     return html`<div class="column">
@@ -102,6 +101,7 @@ export class AssistantComposer extends ConversationPart {
           exportparts=${attachmentsParts.join()}
           .conversation=${this.conversation}
           .dropTarget=${this.#dropTarget}
+          @assistant-focus-composer=${this.#refocus}
         ></assistant-attachments>
         ${this.compact ? attach : nothing}
         <div class="field" part="field">
@@ -160,7 +160,7 @@ export class AssistantComposer extends ConversationPart {
   }
 
   #pick(): void {
-    this.renderRoot.querySelector<AssistantAttachments>("assistant-attachments")?.pick();
+    this.renderRoot.querySelector("assistant-attachments")?.pick();
   }
 
   #send(): void {
@@ -174,9 +174,13 @@ export class AssistantComposer extends ConversationPart {
 
   readonly #act: Act = (action) => {
     if (this.conversation) action(this.conversation);
+    this.#refocus();
+  };
+
+  #refocus(): void {
     // On a phone, the focus would raise the keyboard over the answer.
     if (!hasTouchKeyboard()) this.focus({ preventScroll: true });
-  };
+  }
 }
 
 function renderButton(

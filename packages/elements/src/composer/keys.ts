@@ -6,7 +6,7 @@ export function hasTouchKeyboard(): boolean {
 }
 
 /** Safari reports the Enter that confirms a candidate after the composition has ended. */
-function isComposing(event: KeyboardEvent): boolean {
+export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 

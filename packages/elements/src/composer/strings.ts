@@ -5,7 +5,7 @@ export interface ComposerStrings {
   placeholder: string;
   send: string;
   stop: string;
-  attach: string;
+  attachFiles: string;
   /** `{count}` and `{limit}` stand for numbers of characters. */
   length: string;
   /** `{count}` stands for the characters over the limit. */
@@ -22,7 +22,7 @@ export const composerStrings: Readonly<ComposerStrings> = {
   placeholder: "Ask anything",
   send: "Send",
   stop: "Stop",
-  attach: "Attach files",
+  attachFiles: "Attach files",
   length: "{count} / {limit}",
   tooLong: "Too long to send. Characters to remove: {count}",
   queued: "Queued",

@@ -30,7 +30,7 @@ const box = css`
   }
   assistant-attachments {
     width: 100%;
-    max-height: max(72px, 22cqh);
+    max-height: max(72px, 32cqh);
     overflow-y: auto;
     cursor: auto;
     scrollbar-width: thin;

@@ -37,6 +37,7 @@ const wordsOf = (value: string | null): string[] | undefined => value?.split(/\s
  * @slot header - Above the transcript.
  * @slot empty - Shown while there is no message.
  * @slot composer-tools - The page's own controls, in the composer's row of tools.
+ * @slot models-note - In the model chooser's panel, above its buttons.
  * @slot footer - Below the composer.
  * @csspart frame - The box around everything.
  * @csspart welcome - The default content of the `empty` slot.
@@ -193,6 +194,7 @@ export class AssistantConversation extends ConversationHolder {
           slot="composer-tools"
           exportparts=${modelsParts.join()}
           .configurationMode=${this.configurationMode}
+          ><slot name="models-note" slot="models-note"></slot
         ></assistant-models>
         <slot name="composer-tools" slot="composer-tools"></slot>
       </assistant-composer>`;
