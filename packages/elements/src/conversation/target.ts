@@ -1,4 +1,4 @@
-import { retainConversation } from "../../../transport/src/index.js";
+import { retainConversation } from "../../../transport/src/store/registry.js";
 import type { RetainedConversation, RetainOptions } from "../../../transport/src/store/retained.js";
 
 /** What an element's properties ask it to hold. */
