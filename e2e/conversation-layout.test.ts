@@ -156,7 +156,7 @@ it("mirrors under dir=rtl, while typed text keeps its own direction", async () =
 });
 
 it("keeps Send within reach in a frame too low for its parts", async () => {
-  const { page, engine } = await open("", { viewport: { width: 320, height: 110 } });
+  const { page, engine } = await open("", { viewport: { width: 320, height: 80 } });
   await send(page, "Hi");
   expect((await engine.next()).prompt).toBe("Hi");
   await page.keyboard.type("More");

@@ -7,12 +7,13 @@ import type { AssistantStrings } from "../conversation/strings.js";
 import { ConversationPart } from "../shared/conversation-part.js";
 import { define } from "../shared/define.js";
 import { arrowUpIcon, icon, paperclipIcon, stopIcon } from "../shared/icons.js";
+import { LazyView, type View } from "../shared/lazy-view.js";
 import { Words } from "../shared/words.js";
 import { stayAboveKeyboard } from "./above-keyboard.js";
 import { catchFocus } from "./catch-focus.js";
 import { asksToSend, hasTouchKeyboard, keepFromPage, type SubmitOn } from "./keys.js";
 import { isTooLong, renderLength } from "./length.js";
-import { renderQueue, type Act } from "./queue.js";
+import type { Act } from "./queue.js";
 import { composerStrings } from "./strings.js";
 import { styles } from "./styles.js";
 
@@ -54,6 +55,9 @@ export class AssistantComposer extends ConversationPart {
     (conversation) => conversation.$snapshot,
     (snapshot) => [snapshot?.status, snapshot?.capabilities, snapshot?.queue, snapshot?.queuePaused],
   );
+  readonly #queue: LazyView<View> = new LazyView(this, async () =>
+    (await import("./queue.js")).queueView(this.#snapshot, this.#words, this.#act),
+  );
 
   constructor() {
     super();
@@ -94,7 +98,7 @@ export class AssistantComposer extends ConversationPart {
       : nothing;
     // Read-only rather than disabled, which would take the focus away.
     return html`<div class="column">
-      ${snapshot ? renderQueue(snapshot, this.#words, this.#act) : nothing}
+      ${this.#queue.render(!!snapshot?.queue.length)}
       <div class=${this.compact ? "box compact" : "box"} part="composer" @mousedown=${this.#onPress}>
         <assistant-attachments
           no-button

@@ -3,7 +3,11 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Message, Snapshot } from "../../../transport/src/protocol/conversation.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { clockIcon, closeIcon, editIcon, icon, paperclipIcon } from "../shared/icons.js";
+import type { View } from "../shared/lazy-view.js";
+import { buttonStyles } from "../shared/theme.js";
+import type { Watch } from "../shared/watch.js";
 import type { Words } from "../shared/words.js";
+import { queueStyles } from "./queue.styles.js";
 import type { ComposerStrings } from "./strings.js";
 
 /** More than one line can show. */
@@ -13,7 +17,14 @@ const PREVIEW_LENGTH = 300;
 export type Act = (action: (conversation: RetainedConversation) => unknown) => void;
 
 /** The messages that the server holds and has not begun to answer. */
-export function renderQueue(
+export function queueView(snapshot: Watch<Snapshot | null>, words: Words<ComposerStrings>, act: Act): View {
+  return {
+    styles: [buttonStyles, queueStyles],
+    render: () => snapshot.value && renderQueue(snapshot.value, words, act),
+  };
+}
+
+function renderQueue(
   { queue, queuePaused }: Snapshot,
   { value: strings, locale }: Words<ComposerStrings>,
   act: Act,

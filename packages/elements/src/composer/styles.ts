@@ -1,5 +1,5 @@
 import { css, type CSSResultGroup } from "lit";
-import { baseStyles, buttonStyles } from "../shared/theme.js";
+import { baseStyles } from "../shared/theme.js";
 
 const box = css`
   :host {
@@ -165,48 +165,4 @@ const box = css`
   }
 `;
 
-const queue = css`
-  .queue {
-    margin-inline: 22px;
-    padding-block: 6px 4px;
-    padding-inline: 14px 6px;
-    border: 1px solid var(--_border);
-    border-bottom: 0;
-    border-radius: var(--_radius) var(--_radius) 0 0;
-    background: color-mix(in srgb, var(--_surface) 60%, var(--_background));
-    font-size: 0.875em;
-  }
-  .queue-head,
-  li {
-    display: flex;
-    align-items: center;
-  }
-  .queue-head {
-    gap: 6px;
-    min-height: 30px;
-    color: var(--_muted);
-    font-size: 0.93em;
-  }
-  .queue span {
-    flex: 1;
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
-  ol {
-    max-height: clamp(38px, 45cqh - 130px, 140px);
-    margin: 0;
-    padding: 0;
-    overflow-y: auto;
-    scrollbar-width: thin;
-  }
-  li > .icon {
-    margin-inline-end: 6px;
-    color: var(--_muted);
-  }
-  li :focus-visible {
-    outline-offset: -2px;
-  }
-`;
-
-export const styles: CSSResultGroup = [baseStyles, buttonStyles, box, queue];
+export const styles: CSSResultGroup = [baseStyles, box];

@@ -165,7 +165,6 @@ export class AssistantConversation extends ConversationHolder {
       .labels=${this.labels}
       .avatars=${this.avatars}
       .renderers=${this.renderers}
-      .strings=${this.strings}
     >
       <slot name="empty" slot="empty"
         ><p class="welcome" part="welcome" dir="auto" ?hidden=${!welcome}>${welcome}</p></slot

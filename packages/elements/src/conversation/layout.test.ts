@@ -107,6 +107,24 @@ describe("the conversation's slots, parts and words", () => {
     await until(() => getComputedStyle(send).backgroundColor === "rgb(1, 2, 3)");
   });
 
+  it("passes the speakers and the page's renderers on to the transcript", async () => {
+    const chat = await openChat({
+      labels: { assistant: "Harbour Books" },
+      avatars: { assistant: "HB" },
+      renderers: {
+        messageActions: ({ role }) =>
+          role === "assistant"
+            ? Object.assign(document.createElement("button"), { textContent: "Share" })
+            : undefined,
+      },
+    });
+    await chat.send("Hi");
+    (await chat.server.engine.next()).say("Hello").finish();
+    expect(textOf(await part(chat.element, "speaker-assistant"))).to.equal("Harbour Books");
+    expect(textOf(await part(chat.element, "avatar-assistant"))).to.equal("HB");
+    expect((await button(chat.element, "Share")).getRootNode() === document).to.equal(true);
+  });
+
   it("passes its words and options on to the transcript and the markdown", async () => {
     const chat = await openChat({
       strings: { placeholder: "Frag etwas", copy: "Kopieren" },
