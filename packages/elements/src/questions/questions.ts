@@ -1,13 +1,42 @@
 import { property } from "lit/decorators.js";
 import { ConversationPart } from "../shared/conversation-part.js";
 import { define } from "../shared/define.js";
+import { LazyView } from "../shared/lazy-view.js";
 import type { QuestionsStrings } from "./strings.js";
 
+/**
+ * The questions in the newest answer, as a form. It takes no room while nothing is asked.
+ * @csspart questions - The form.
+ * @csspart question - A numbered question with its field.
+ * @csspart question-input - A text box.
+ * @csspart question-select - A select.
+ * @csspart question-choice - A chip; also `question-choice-selected`.
+ * @csspart question-badge - The mark on a recommended chip.
+ * @csspart questions-dismiss - The button "Answer normally instead".
+ * @csspart questions-submit - The button that sends the numbered answers.
+ * @fires assistant-focus-composer - The form is going away, and the composer should take the focus.
+ */
 export class AssistantQuestions extends ConversationPart {
-  /** One more choice after the assistant's own, such as "I am not sure". */
+  /** One more option in each select, such as "I am not sure". */
   @property({ attribute: false }) extraChoice: { label: string; value: string } | undefined;
   /** Replaces any of its words. */
   @property({ attribute: false }) strings: Partial<QuestionsStrings> | undefined;
+
+  readonly #snapshot = this.watch(
+    (conversation) => conversation.$snapshot,
+    (snapshot) => [!snapshot?.conversationLog.length],
+  );
+  readonly #view = new LazyView(this, async () => new (await import("./view.js")).QuestionsView(this));
+
+  protected override render(): unknown {
+    return this.#view.render(!!this.#snapshot.value?.conversationLog.length);
+  }
 }
 
 define("assistant-questions", AssistantQuestions);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "assistant-questions": AssistantQuestions;
+  }
+}

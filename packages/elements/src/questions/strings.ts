@@ -1,1 +1,37 @@
-export type QuestionsStrings = Record<never, string>;
+/** Every word of `<assistant-questions>`. */
+export interface QuestionsStrings {
+  /** The accessible name of the form. */
+  questions: string;
+  /** What a select shows before anything is chosen. */
+  questionChoose: string;
+  /** The option that opens a text box. */
+  questionOther: string;
+  questionOwnAnswer: string;
+  questionRecommended: string;
+  /** In a select. `{label}` stands for the choice. */
+  questionRecommendedOption: string;
+  /** `{text}` stands for what a choice sends, where that is not its label. */
+  questionSends: string;
+  questionRequired: string;
+  /** `{count}` and `{total}` stand for numbers of questions. */
+  questionsProgress: string;
+  /** Takes the place of the progress once a person writes in the composer. */
+  questionsFirst: string;
+  questionsDismiss: string;
+  questionsSubmit: string;
+}
+
+export const questionsStrings: Readonly<QuestionsStrings> = {
+  questions: "Questions from the assistant",
+  questionChoose: "Choose…",
+  questionOther: "Something else…",
+  questionOwnAnswer: "Your answer",
+  questionRecommended: "Recommended",
+  questionRecommendedOption: "{label} (recommended)",
+  questionSends: "Sends: {text}",
+  questionRequired: "Answer this question.",
+  questionsProgress: "{count} of {total} answered",
+  questionsFirst: "Answer every question to send.",
+  questionsDismiss: "Answer normally instead",
+  questionsSubmit: "Submit answers",
+};
