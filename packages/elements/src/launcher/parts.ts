@@ -1,1 +1,8 @@
-export const launcherParts: string[] = [];
+export const launcherParts: string[] = [
+  "launcher-button",
+  "launcher-badge",
+  "launcher-panel",
+  "launcher-bar",
+  "launcher-heading",
+  "launcher-close",
+];

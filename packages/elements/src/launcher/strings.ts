@@ -1,1 +1,14 @@
-export type LauncherStrings = Record<never, string>;
+/** The words of `<assistant-launcher>`. */
+export interface LauncherStrings {
+  /** The accessible name of the corner button, and the panel's title. */
+  launcherName: string;
+  launcherClose: string;
+  /** The badge's accessible name, which is also announced. */
+  launcherUnread: string;
+}
+
+export const launcherStrings: Readonly<LauncherStrings> = {
+  launcherName: "Assistant",
+  launcherClose: "Close",
+  launcherUnread: "New reply",
+};

@@ -1,1 +1,21 @@
-export const listParts: string[] = [];
+export const listParts: string[] = [
+  "list",
+  "list-new",
+  "list-search",
+  "list-archived",
+  "list-day",
+  "list-item",
+  "list-item-current",
+  "list-link",
+  "list-working",
+  "list-unread",
+  "list-actions",
+  "list-rename",
+  "list-menu",
+  "list-menu-item",
+  "list-confirm",
+  "list-more",
+  "list-empty",
+  "list-loading",
+  "list-notice",
+];
