@@ -1,4 +1,5 @@
 import type { StoryObj } from "@storybook/web-components-vite";
+import { html } from "lit";
 import { button, part, textOf, until } from "../../packages/elements/src/test/dom.js";
 import { isSend, problemResponse } from "../../packages/elements/src/test/server.js";
 import { scene } from "./scene.js";
@@ -80,4 +81,74 @@ export const FoldedMessage: StoryObj = scene({
 export const LongHistory: StoryObj = scene({
   history: Array.from({ length: 60 }, (_, n) => [`What is ${n} squared?`, `${n} squared is **${n * n}**.`]),
   act: ({ root }) => until(() => textOf(root).includes("3481")),
+});
+
+export const Editing: StoryObj = scene({
+  history: [trip],
+  async act({ root }) {
+    (await button(root, "Edit message")).click();
+    await part(root, "editor");
+  },
+});
+
+export const EditNotSent: StoryObj = scene({
+  history: [trip],
+  async act({ root, server, conversation }) {
+    server.intercept = () => problemResponse(409, "conversation_busy", "An answer is under way.");
+    const replacesTurnId = conversation.$snapshot.get()!.headTurnId!;
+    await conversation.send({ text: "Make it three days.", replacesTurnId });
+    server.intercept = undefined;
+    await button(root, "Retry");
+  },
+});
+
+export const NotRegenerated: StoryObj = scene({
+  history: [trip],
+  async act({ root, server }) {
+    server.intercept = () => problemResponse(409, "conversation_busy", "An answer is under way.");
+    (await button(root, "Regenerate")).click();
+    await button(root, "Retry");
+    server.intercept = undefined;
+  },
+});
+
+export const Versions: StoryObj = scene({
+  history: [trip],
+  async act({ root, server }) {
+    (await button(root, "Regenerate")).click();
+    (await server.engine.next()).say("See Alfama, Belém and a sunset, in good shoes.").finish();
+    await part(root, "versions");
+  },
+});
+
+export const Rated: StoryObj = scene({
+  history: [trip],
+  async act({ root }) {
+    const up = await button(root, "Good answer");
+    up.click();
+    await until(() => up.ariaPressed === "true");
+  },
+});
+
+export const Speakers: StoryObj = scene({
+  history: [trip],
+  view: (endpoint) =>
+    html`<assistant-conversation
+      endpoint=${endpoint}
+      .labels=${{ user: "You", assistant: "Guide" }}
+      .avatars=${{ user: "Y", assistant: "G" }}
+    ></assistant-conversation>`,
+  act: ({ root }) => part(root, "avatar-assistant"),
+});
+
+export const OwnButtons: StoryObj = scene({
+  history: [trip],
+  view(endpoint) {
+    const messageActions = () => Object.assign(document.createElement("button"), { textContent: "Share" });
+    return html`<assistant-conversation
+      endpoint=${endpoint}
+      .renderers=${{ messageActions }}
+    ></assistant-conversation>`;
+  },
+  act: ({ root }) => button(root, "Share"),
 });

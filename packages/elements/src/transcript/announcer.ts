@@ -1,7 +1,7 @@
 import { isSettled, type Snapshot, type Turn } from "../../../transport/src/protocol/conversation.js";
 import { describeEnding } from "./ending.js";
 import { answersOf } from "./entries.js";
-import type { TranscriptStrings } from "./strings.js";
+import type { View } from "./view.js";
 
 const MAX_SPOKEN = 4000;
 /** Long enough for a screen reader to take the text. After that, it would only be met twice. */
@@ -10,8 +10,10 @@ const LINGER_MS = 5000;
 /** A live region that reads out each turn once, when it has ended. */
 export class Announcer {
   readonly element: HTMLElement = document.createElement("div");
-  /** The newest turn known to have ended. Undefined before the first snapshot, whose turns are history. */
-  #heard: string | null | undefined;
+  /** Undefined before the first snapshot, whose turns are history. */
+  #log: Turn[] | undefined;
+  /** The newest turn of it that has ended. */
+  #heard: Turn | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor() {
@@ -23,14 +25,15 @@ export class Announcer {
   takeEnded(snapshot: Snapshot | null | undefined): Turn | undefined {
     // Access is lost, or another conversation is coming.
     if (!snapshot) this.hush();
-    const before = this.#heard;
-    const ended = snapshot?.conversationLog.findLast(isSettled);
-    this.#heard = snapshot ? (ended?.turnId ?? null) : undefined;
-    return before !== undefined && ended?.turnId !== before ? ended : undefined;
+    const before = this.#log;
+    const heard = this.#heard;
+    const log = (this.#log = snapshot?.conversationLog);
+    const ended = (this.#heard = log?.findLast(isSettled));
+    return before && log && ended && ended !== heard && isNews(ended, before, log) ? ended : undefined;
   }
 
   /** Takes the answer from `article`, where it is words and no longer markdown. */
-  sayTurn(turn: Turn, article: HTMLElement | undefined, strings: TranscriptStrings): void {
+  sayTurn(turn: Turn, article: HTMLElement | undefined, view: View): void {
     const drawn = [...(article?.querySelectorAll(".assistant > assistant-markdown") ?? [])]
       .map(({ shadowRoot }) => shadowRoot?.querySelector<HTMLElement>("[part=markdown]")?.innerText ?? "")
       .join("\n");
@@ -39,8 +42,8 @@ export class Announcer {
       answersOf(turn)
         .map(({ text }) => text)
         .join("\n");
-    const rest = answer.length > MAX_SPOKEN ? `… ${strings.answerGoesOn}` : "";
-    this.say(`${answer.slice(0, MAX_SPOKEN)}${rest}\n${describeEnding(turn, strings) ?? ""}`.trim());
+    const rest = answer.length > MAX_SPOKEN ? `… ${view.strings.answerGoesOn}` : "";
+    this.say(`${answer.slice(0, MAX_SPOKEN)}${rest}\n${describeEnding(turn, view) ?? ""}`.trim());
   }
 
   say(words: string): void {
@@ -53,4 +56,13 @@ export class Announcer {
     clearTimeout(this.#timer);
     this.element.textContent = "";
   }
+}
+
+/** A change of branch also brings another last turn, but one that ended long ago. */
+function isNews(ended: Turn, before: Turn[], now: Turn[]): boolean {
+  const was = before.find(({ depth }) => depth === ended.depth);
+  const last = before.at(-1);
+  if (!was) return !last || now.some(({ turnId }) => turnId === last.turnId);
+  if (was.turnId === ended.turnId) return !isSettled(was);
+  return ended.siblingIds.includes(was.turnId) && !was.siblingIds.includes(ended.turnId);
 }

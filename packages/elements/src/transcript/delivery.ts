@@ -1,15 +1,20 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import type { Delivery } from "../../../transport/src/store/retained.js";
 import { alertIcon, clockIcon, icon } from "../shared/icons.js";
 import { button } from "./button.js";
+import { regenerates } from "./entries.js";
 import type { View } from "./view.js";
 
-/** How far a message has got, and what can be done about it. */
-export function renderDelivery(delivery: Delivery, view: View): TemplateResult | typeof nothing {
+/** How far a message has got, and what can be done about it. `turn` is the one that it is to replace. */
+export function renderDelivery(delivery: Delivery, view: View, turn?: Turn): TemplateResult | typeof nothing {
   const { conversation, strings, focusComposer } = view;
   const { messageId } = delivery;
+  const isRegeneration = turn && regenerates(delivery, turn);
+  const edit = async (): Promise<unknown> =>
+    turn ? view.edit(turn, delivery.text) : (await conversation.edit(messageId)) && focusComposer();
   const withdrawals = [
-    button(strings.edit, async () => (await conversation.edit(messageId)) && focusComposer()),
+    isRegeneration ? nothing : button(strings.edit, edit),
     button(strings.discard, async () => (await conversation.discard(messageId)) && focusComposer()),
   ];
   switch (delivery.state) {
@@ -18,12 +23,19 @@ export function renderDelivery(delivery: Delivery, view: View): TemplateResult |
     case "sending":
       return delivery.waiting
         ? note("waiting", clockIcon, strings.waitingToSend, withdrawals)
-        : html`<div class="delivery sending" part="delivery">${strings.sending}</div>`;
-    case "failed":
-      return note("failed", alertIcon, `${strings.notSent} ${delivery.problem.detail}`, [
-        button(strings.retry, () => conversation.retry(messageId)),
-        ...withdrawals,
-      ]);
+        : html`<div class="sending" part="delivery">${strings.sending}</div>`;
+    case "failed": {
+      const { problem } = delivery;
+      const cause = view.isOutdated(problem) ? strings.refusedEarlier : view.problem(problem);
+      // It belongs to the conversation that was deleted, so the server would refuse it for ever.
+      const isHopeless = problem.code === "conversation_deleted";
+      return note(
+        "failed",
+        alertIcon,
+        `${isRegeneration ? strings.notRegenerated : strings.notSent} ${cause}`,
+        [isHopeless ? nothing : button(strings.retry, () => conversation.retry(messageId)), ...withdrawals],
+      );
+    }
     case "uncertain":
       return note("uncertain", alertIcon, strings.uncertain, [
         button(strings.checkDelivery, () => conversation.checkDelivery(messageId)),
@@ -31,9 +43,9 @@ export function renderDelivery(delivery: Delivery, view: View): TemplateResult |
   }
 }
 
-function note(kind: string, outline: string, words: string, buttons: TemplateResult[]): TemplateResult {
+function note(kind: string, outline: string, words: string, buttons: unknown[]): TemplateResult {
   return html`<div class="delivery ${kind}" part="delivery">
-    <p role="alert">${icon(outline)}${words}</p>
+    <p role="alert">${icon(outline)}<bdi>${words}</bdi></p>
     <div class="buttons">${buttons}</div>
   </div>`;
 }

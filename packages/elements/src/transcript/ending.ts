@@ -1,20 +1,20 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import { alertIcon, icon } from "../shared/icons.js";
+import { isLocked } from "./actions.js";
 import { button } from "./button.js";
 import { inputOf } from "./entries.js";
-import type { TranscriptStrings } from "./strings.js";
 import type { View } from "./view.js";
 
 /** What to say of a turn that ended without a whole answer. */
-export function describeEnding(turn: Turn, strings: TranscriptStrings): string | undefined {
+export function describeEnding(turn: Turn, { strings, problem }: View): string | undefined {
   switch (turn.status) {
     case "cancelled":
       return strings.stopped;
     case "interrupted":
       return strings.interrupted;
     case "failed":
-      return turn.error?.detail || strings.failed;
+      return (turn.error && problem(turn.error)) || strings.failed;
     case "complete":
       return turn.messages.every(({ role }) => role === "user" || role === "thinking")
         ? strings.noAnswer
@@ -26,12 +26,12 @@ export function describeEnding(turn: Turn, strings: TranscriptStrings): string |
 
 /** Only the latest turn offers a way on: after it, the conversation has gone on already. */
 export function renderEnding(turn: Turn, latest: boolean, view: View): TemplateResult | typeof nothing {
-  const words = describeEnding(turn, view.strings);
+  const words = describeEnding(turn, view);
   if (!words) return nothing;
   const isFault = turn.status === "failed" || turn.status === "interrupted";
   const confirming = latest && view.opened.has(confirmationOf(turn));
   return html`<div class=${isFault ? "ending fault" : "ending"} part="ending">
-    <p>${isFault ? icon(alertIcon) : nothing}${words}</p>
+    <p>${isFault ? icon(alertIcon) : nothing}<bdi>${words}</bdi></p>
     ${confirming ? html`<p role="alert">${view.strings.confirmStartOver}</p>` : nothing}
     ${latest ? html`<div class="buttons">${waysOn(turn, confirming, view)}</div>` : nothing}
   </div>`;
@@ -50,8 +50,10 @@ function waysOn(turn: Turn, confirming: boolean, view: View): TemplateResult[] {
   }
   const input = inputOf(turn);
   if (!input) return [];
-  const { text, data } = input;
-  return [button(strings.tryAgain, () => conversation.send({ text, ...(data && { data }) }))];
+  if (view.capabilities.branches)
+    return [button(strings.retry, () => conversation.regenerate(turn.turnId), isLocked(turn, view))];
+  const { text, data, attachments } = input;
+  return [button(strings.tryAgain, () => conversation.send({ text, data, attachments }))];
 }
 
 function confirmationOf(turn: Turn): string {

@@ -23,12 +23,32 @@ export function keyOf(entry: Entry): string {
   return isTurn(entry) ? (inputOf(entry)?.messageId ?? entry.turnId) : entry.messageId;
 }
 
-export function answersOf(turn: Turn): Message[] {
-  return turn.messages.filter(({ role, text }) => role === "assistant" && text);
+export function isInput(row: Row | undefined): row is TextMessage & { role: "user" } {
+  return !Array.isArray(row) && row?.role === "user";
+}
+
+export function answersOf(turn: Turn): TextMessage[] {
+  return turn.messages.filter((one): one is TextMessage => one.role === "assistant" && !!one.text);
+}
+
+/** The edit or regeneration that is to take the turn's place. */
+export function revisionOf(turn: Turn, deliveries: readonly Delivery[]): Delivery | undefined {
+  return deliveries.find(({ replacesTurnId }) => replacesTurnId && turn.siblingIds.includes(replacesTurnId));
+}
+
+export function regenerates(revision: Delivery, turn: Turn): boolean {
+  return revision.text === inputOf(turn)?.text;
+}
+
+/** The turns, and then each delivery that does not show inside one of them. */
+export function entriesOf(log: Turn[], deliveries: readonly Delivery[]): Entry[] {
+  const isInside = (one: Delivery): unknown =>
+    one.replacesTurnId && log.findLast((turn) => revisionOf(turn, deliveries) === one);
+  return [...log, ...deliveries.filter((one) => !isInside(one))];
 }
 
 export function rowsOf(entry: Entry): Row[] {
-  if (!isTurn(entry)) return [{ role: "user", messageId: entry.messageId, text: entry.text, at: entry.at }];
+  if (!isTurn(entry)) return [{ ...entry, role: "user" }];
   const rows: Row[] = [];
   for (const message of entry.messages) {
     if (!SHOWN_ROLES.includes(message.role)) continue;

@@ -1,47 +1,70 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { isSettled, type Phase, type Turn } from "../../../transport/src/protocol/conversation.js";
+import { isSettled, type Phase, type TextMessage } from "../../../transport/src/protocol/conversation.js";
+import type { Delivery } from "../../../transport/src/store/retained.js";
+import { answerActions, inputActions } from "./actions.js";
 import { renderDelivery } from "./delivery.js";
 import { renderEnding } from "./ending.js";
-import { answersOf, isTurn, rowsOf, type Entry, type Row } from "./entries.js";
-import { renderActions, renderRow } from "./messages.js";
+import { isInput, isTurn, regenerates, revisionOf, rowsOf, type Entry, type Row } from "./entries.js";
+import { renderFiles } from "./files.js";
+import { renderRow, userMessage } from "./messages.js";
 import type { View } from "./view.js";
 
-/** A delivery and a turn share this template, so a bubble stays the same node when it is accepted. */
+/**
+ * A delivery and a turn share this template, so a bubble stays the same node when it is accepted. An edit
+ * or a regeneration shows inside the turn that it is to replace, which stays until the server has it.
+ */
 export function renderEntry(entry: Entry, latest: boolean, phase: Phase, view: View): TemplateResult {
   const rows = rowsOf(entry);
-  const working = isTurn(entry) && entry.status === "working";
-  const drawn = rows.map((row, index) => {
-    const content = renderRow(row, working && index === rows.length - 1, view);
-    if (Array.isArray(row) || row.role !== "user") return content;
-    const below = isTurn(entry)
-      ? guard([row, view], () => renderActions([row], view))
-      : renderDelivery(entry, view);
-    return html`<div class="input">
-      ${content}
-      <div class="below">${below}</div>
+  const turn = isTurn(entry) ? entry : undefined;
+  const working = turn?.status === "working";
+  const revision = turn && revisionOf(turn, view.deliveries);
+  const edit = revision && !regenerates(revision, turn) ? revision : undefined;
+  const opening = isInput(rows[0]) ? (rows.shift() as TextMessage) : undefined;
+  const input = (row: TextMessage, replacement?: Delivery): unknown =>
+    guard([row, view, turn?.siblingIds], () => renderInput(row, entry, replacement, view));
+  const drawn = rows.map((row, index) =>
+    isInput(row) ? input(row) : renderRow(row, working && index === rows.length - 1, view),
+  );
+  const settled = turn && isSettled(turn);
+  // The last line is always there, so nothing moves when the status gives way to the actions.
+  return html`${opening && input(opening, edit)}${turn && view.presenter?.speaker("assistant")}${drawn}${
+      settled ? renderEnding(turn, latest && revision?.state !== "failed", view) : nothing
+    }
+    <div class="below">
+      ${settled ? answerActions(turn, view) : working ? status(rows.at(-1), phase, view) : nothing}
+      ${revision && !edit ? renderDelivery(revision, view, turn) : nothing}
     </div>`;
-  });
-  if (!isTurn(entry)) return frame(drawn, nothing, nothing);
-  if (!isSettled(entry)) return frame(drawn, nothing, working ? status(rows.at(-1), phase, view) : nothing);
-  return frame(drawn, renderEnding(entry, latest, view), actions(entry, view));
 }
 
-// The last line is always there, so nothing moves when the status gives way to the actions.
-function frame(rows: unknown, ending: unknown, lastLine: unknown): TemplateResult {
-  return html`${rows}${ending}
-    <div class="below">${lastLine}</div>`;
+function renderInput(
+  input: TextMessage,
+  entry: Entry,
+  edit: Delivery | undefined,
+  view: View,
+): TemplateResult {
+  const editor = isTurn(entry) ? view.reviser?.editors.render(entry, input, view) : undefined;
+  const below = !isTurn(entry)
+    ? renderDelivery(entry, view)
+    : edit
+      ? renderDelivery(edit, view, entry)
+      : inputActions(input, entry, view);
+  return html`<div class=${edit ? "input edited" : "input"}>
+    ${view.presenter?.speaker("user")}${renderFiles(input, view)}
+    ${
+      editor ??
+      html`${userMessage(edit ? { ...input, text: edit.text } : input, view)}
+        <div class="below">${below}</div>`
+    }
+  </div>`;
 }
 
-function actions(turn: Turn, view: View): unknown {
-  return renderActions(answersOf(turn), view);
-}
-
-/** Text that is arriving speaks for itself. */
-function status(last: Row | undefined, phase: Phase, { strings }: View): TemplateResult | typeof nothing {
+/** Text that is arriving needs no words, only a sign that there is more to come. */
+function status(last: Row | undefined, phase: Phase, { strings }: View): TemplateResult {
   const special = phase === "retrying" || phase === "compacting";
   const newest = Array.isArray(last) ? last.at(-1) : last;
-  if (!special && newest?.status === "inProgress" && newest.text) return nothing;
+  if (!special && newest?.status === "inProgress" && newest.text)
+    return html`<div class="working typing" part="typing"></div>`;
   return html`<div class="working" part="working" role="status">
     ${strings[special ? phase : "working"]}
   </div>`;

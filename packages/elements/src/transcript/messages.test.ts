@@ -174,6 +174,16 @@ describe("a working turn", () => {
     expect(turn.offsetHeight).to.equal(height);
   });
 
+  it("keeps a quiet sign below arriving text, which pulses in a pause", async () => {
+    const stage = await openStage([]);
+    await stage.publish({ type: "state", patch: { status: "working" } });
+    const reply = await stage.begin("Hello");
+    const sign = await part(stage.element, "typing");
+    await until(() => sign.getAnimations({ subtree: true }).length > 0);
+    await reply.end();
+    expect(parts(stage.element, "typing")).to.have.length(0);
+  });
+
   it("is announced once, when it ends, as words and without history, reasoning or commentary", async () => {
     const stage = await openStage(history(3));
     const region = all(stage.element, "[aria-live]")[0]!;

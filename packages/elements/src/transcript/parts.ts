@@ -1,3 +1,4 @@
+import { messageFilesParts } from "../attachments/parts.js";
 import { markdownParts } from "../markdown/parts.js";
 
 /** Every `part` of `<assistant-transcript>`, for the elements around it to forward. */
@@ -13,14 +14,33 @@ export const transcriptParts: readonly string[] = [
   "message-notice",
   "message-actions",
   "message-copy",
+  "message-edit",
+  "message-regenerate",
+  "message-author",
   "message-time",
+  "feedback-up",
+  "feedback-down",
+  "versions",
+  "version-previous",
+  "version-next",
+  "editor",
+  "editor-input",
+  "editor-save",
+  "speaker",
+  "speaker-user",
+  "speaker-assistant",
+  "avatar",
+  "avatar-user",
+  "avatar-assistant",
   "read-more",
   "reasoning",
   "reasoning-toggle",
   "working",
+  "typing",
   "delivery",
   "ending",
   "older",
   "jump",
+  ...messageFilesParts,
   ...markdownParts,
 ];

@@ -1,7 +1,8 @@
 import { expect } from "chai";
+import type { Problem } from "../../../transport/src/protocol/problem.js";
 import { cleanUp, openChat, type Chat } from "../test/chat.js";
 import { all, button, part, parts, textOf, until } from "../test/dom.js";
-import { isSend, problemResponse } from "../test/server.js";
+import { isSend } from "../test/server.js";
 import { click, closeStages, openStage, said, turnAt } from "./test/stage.js";
 
 afterEach(cleanUp);
@@ -12,10 +13,13 @@ async function press(chat: Chat, name: string): Promise<void> {
 }
 
 describe("a message on its way", () => {
-  async function refused(): Promise<Chat> {
+  async function refused(problem: Partial<Problem> = {}): Promise<Chat> {
+    const { status = 409, code = "queue_full", retryAfter } = problem;
+    const body = { status, code, retryAfter, detail: "Too many." };
+    const headers = { "content-type": "application/problem+json" };
     const chat = await openChat();
     chat.server.intercept = (request, pass) =>
-      isSend(request) ? problemResponse(409, "queue_full", "Too many.") : pass();
+      isSend(request) ? Response.json(body, { status, headers }) : pass();
     await chat.send("Hello");
     await until(() => textOf(chat.element).includes("Not sent. Too many."));
     chat.server.intercept = undefined;
@@ -55,6 +59,26 @@ describe("a message on its way", () => {
     await press(chat, "Retry");
     (await chat.server.engine.next()).say("Hi").finish();
     await chat.shows("Hello", "Hi");
+  });
+
+  it("offers no Retry once its conversation was deleted", async () => {
+    const chat = await refused({ status: 410, code: "conversation_deleted" });
+    expect(all(await part(chat.element, "delivery"), "button").map(textOf)).to.deep.equal([
+      "Edit",
+      "Discard",
+    ]);
+  });
+
+  it("stops naming a wait once that is over", async () => {
+    const chat = await refused({ status: 429, code: "rate_limited", retryAfter: 1 });
+    await until(() => textOf(chat.element).includes("Not sent. The server could not take it at the time."));
+    await button(chat.element, "Retry");
+  });
+
+  it("gives the cause in the page's words for its code", async () => {
+    const chat = await refused();
+    chat.element.strings = { problem_queue_full: "Zu viele." };
+    await until(() => textOf(chat.element).includes("Not sent. Zu viele."));
   });
 
   it("goes back to the composer with Edit", async () => {
@@ -109,12 +133,19 @@ describe("a turn that ends early", () => {
     ]);
   });
 
-  it("sends the same text as a new message with Try again", async () => {
+  it("is answered again by Retry, with no second copy of the message", async () => {
     const chat = await failed("provider_error");
-    await press(chat, "Try again");
+    await until(() => chat.element.conversation?.$snapshot.get()?.status === "ready");
+    await press(chat, "Retry");
     (await chat.server.engine.next()).say("Whole").finish();
-    await chat.shows("Hello", "Half", "Hello", "Whole");
+    await chat.shows("Hello", "Whole");
     expect((await part(chat.element, "transcript")).matches(":focus")).to.equal(true);
+  });
+
+  it("sends the same text as a new message with Try again, where the server has no branches", async () => {
+    const stage = await openStage([turnAt(0, [said("user", "Hello")], { status: "interrupted" })]);
+    await click(await button(stage.element, "Try again"));
+    await until(() => parts(stage.element, "message-user").map(textOf).join() === "Hello,Hello");
   });
 
   it("asks for the rest with Continue when the answer hit the length limit", async () => {

@@ -87,6 +87,13 @@ export class Scroller {
     this.#paused = true;
   }
 
+  /** From the next drawing on, keeps the viewport's top this far below an entry's. */
+  hold(key: string, offset: number): void {
+    this.#following = false;
+    this.#lostPlace = this.#paused = true;
+    this.#anchor = { key, offset, top: this.#last.top - offset };
+  }
+
   /** Called after anything that may have moved or resized the content, before it is painted. */
   settle(): void {
     const element = this.#element;

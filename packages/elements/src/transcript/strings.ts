@@ -45,6 +45,26 @@ export interface TranscriptStrings {
   confirmStartOver: string;
   deleteConversation: string;
   keepConversation: string;
+  /** Takes the place of a cause that named a wait, once that may be over. */
+  refusedEarlier: string;
+  goodAnswer: string;
+  badAnswer: string;
+  regenerate: string;
+  /** Comes before the cause. */
+  notRegenerated: string;
+  /** Names the button, and the editor's text box. */
+  editMessage: string;
+  editKeeps: string;
+  editWaits: string;
+  editorFailed: string;
+  saveEdit: string;
+  cancelEdit: string;
+  /** Shown between the arrows. */
+  versionPlace: string;
+  /** The same, as it is read out. */
+  version: string;
+  previousVersion: string;
+  nextVersion: string;
 }
 
 export const transcriptStrings: Readonly<TranscriptStrings> = {
@@ -87,4 +107,19 @@ export const transcriptStrings: Readonly<TranscriptStrings> = {
   confirmStartOver: "Delete this conversation and start a new one? This cannot be undone.",
   deleteConversation: "Delete",
   keepConversation: "Keep it",
+  refusedEarlier: "The server could not take it at the time.",
+  goodAnswer: "Good answer",
+  badAnswer: "Bad answer",
+  regenerate: "Regenerate",
+  notRegenerated: "Not regenerated.",
+  editMessage: "Edit message",
+  editKeeps: "The earlier version is kept.",
+  editWaits: "You can save when the answer has ended.",
+  editorFailed: "The editor could not be loaded. Reload the page.",
+  saveEdit: "Save",
+  cancelEdit: "Cancel",
+  versionPlace: "{number} of {count}",
+  version: "Version {number} of {count}",
+  previousVersion: "Previous version",
+  nextVersion: "Next version",
 };

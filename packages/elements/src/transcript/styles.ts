@@ -29,7 +29,7 @@ const frame = css`
     display: flow-root;
     padding-bottom: 12px;
   }
-  slot {
+  [name="empty"] {
     display: grid;
     place-content: center;
     min-height: 100%;
@@ -69,7 +69,7 @@ const frame = css`
     margin-top: 0.24em;
   }
   button,
-  time,
+  .actions > :is(bdi, time),
   .visually-hidden {
     -webkit-user-select: none;
     user-select: none;
@@ -89,17 +89,26 @@ const messages = css`
     border-radius: calc(var(--_radius) * 1.6);
     background: var(--_surface);
   }
+  assistant-message-files {
+    display: block;
+    align-self: stretch;
+    min-height: 56px;
+  }
+  assistant-message-files ~ :is(.user, .editor) {
+    margin-top: 6px;
+  }
   .plain {
     white-space: pre-wrap;
   }
   .folded {
-    max-height: 6.4em;
+    max-height: 4lh;
     overflow: hidden;
     mask-image: linear-gradient(#000 60%, #0003);
   }
   :is(.assistant, .commentary, .reasoning, .system, .notice):not(:nth-last-child(2)) {
     margin-bottom: 12px;
   }
+  .edited ~ .assistant,
   .commentary,
   .thinking,
   .system,
@@ -158,22 +167,42 @@ const messages = css`
 `;
 
 const notes = css`
-  .below {
+  .below,
+  .actions {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
+    gap: 2px;
+  }
+  .below {
     min-height: 38px;
     color: var(--_muted);
   }
   .actions {
-    display: flex;
-    align-items: center;
-    gap: 6px;
-    margin-inline: -6px;
+    margin-inline-start: -6px;
     transition: opacity 0.12s;
   }
-  .input .actions {
-    flex-direction: row-reverse;
-    margin: 0;
+  .input :is(.below, .actions) {
+    justify-content: end;
+  }
+  .input time {
+    order: -1;
+  }
+  [aria-disabled] {
+    opacity: 0.4;
+    cursor: default;
+  }
+  [aria-disabled]:not(.primary) {
+    background: none;
+  }
+  [aria-pressed="true"] {
+    color: var(--_accent);
+  }
+  [aria-pressed="true"] .icon {
+    fill: currentColor;
+  }
+  [part="feedback-down"] .icon {
+    rotate: 180deg;
   }
   @media (hover: hover) {
     article:not(:hover, :focus-within, :last-child) .actions,
@@ -182,8 +211,9 @@ const notes = css`
       opacity: 0;
     }
   }
-  time,
+  .actions > :is(bdi, time),
   .sending {
+    margin-inline: 6px;
     font-size: max(12px, 0.78em);
   }
   .sending {
@@ -199,8 +229,12 @@ const notes = css`
   }
   .delivery {
     flex-direction: column;
-    align-items: end;
+    align-items: start;
+    width: 100%;
     padding-block: 8px;
+  }
+  .input .delivery {
+    align-items: end;
   }
   .failed p,
   .fault .icon {
@@ -232,8 +266,12 @@ const notes = css`
     width: 10px;
     height: 10px;
     border-radius: 50%;
-    background: var(--_accent);
+    border: 5px solid var(--_accent);
     animation: appear 0.8s ease-in-out infinite alternate;
+  }
+  /* It pulses only in a pause, when the frames cost the text nothing. */
+  .entries:not(.paused) .typing::before {
+    animation: none;
   }
   @keyframes appear {
     from {

@@ -1,8 +1,9 @@
 import { html, nothing, type CSSResultGroup, type PropertyValues, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import type { Turn } from "../../../transport/src/protocol/conversation.js";
-import type { Delivery } from "../../../transport/src/store/retained.js";
+import type { Feedback, Turn } from "../../../transport/src/protocol/conversation.js";
+import type { Delivery, RetainedConversation } from "../../../transport/src/store/retained.js";
+import type { SubmitOn } from "../composer/keys.js";
 import "../markdown/markdown.js";
 import type { AssistantMarkdown, FenceRenderer } from "../markdown/markdown.js";
 import type { MarkdownStrings } from "../markdown/strings.js";
@@ -11,34 +12,81 @@ import { ConversationPart } from "../shared/conversation-part.js";
 import { define } from "../shared/define.js";
 import { emit } from "../shared/emit.js";
 import { arrowDownIcon, icon } from "../shared/icons.js";
+import { LazyView } from "../shared/lazy-view.js";
+import type { Renderers, Speakers } from "../shared/presentation.js";
+import { Words } from "../shared/words.js";
 import { Announcer } from "./announcer.js";
-import { keyOf } from "./entries.js";
+import { entriesOf, keyOf } from "./entries.js";
 import { EntryList } from "./entry-list.js";
 import { renderEntry } from "./entry.js";
 import { renderOlder } from "./older.js";
+import type { Presenter } from "./presenter.js";
+import type { Reviser } from "./revising/reviser.js";
 import { Scroller } from "./scroller.js";
 import { transcriptStrings, type TranscriptStrings } from "./strings.js";
 import { styles } from "./styles.js";
 import { prepareTimes } from "./time.js";
 import type { View } from "./view.js";
+import { Waits } from "./waits.js";
 
 /** The least time between drawings while text arrives: just over 30 a second, half a screen's rate. */
 const PACE_MS = 31;
 const COPIED_MS = 2000;
+/** So long without text is a pause. */
+const PAUSE_MS = 700;
+const NONE: never[] = [];
+
+/** A framework may pass an equal object at every render. */
+const byContent = {
+  attribute: false,
+  hasChanged: (now: unknown, before: unknown) => JSON.stringify(now) !== JSON.stringify(before),
+};
+
+/** The `detail` of `assistant-feedback`. */
+export interface FeedbackDetail {
+  conversationId: string;
+  turnId: string;
+  messageId: string;
+  /** Null where a rating was taken back. */
+  feedback: Feedback | null;
+}
 
 /**
  * A conversation's turns, and the messages on their way to it. docs/transcript.md lists its parts.
  * @fires assistant-focus-composer - After Edit or Discard, when the composer should take the focus.
+ * @fires assistant-feedback - The server has stored a rating given here. `detail` has `conversationId`, `turnId`, `messageId` and `feedback`.
  * @slot empty - Shown once the conversation has loaded, while it has no messages.
+ * @csspart transcript - The scroller.
+ * @csspart turn - One turn, or one message on its way.
+ * @csspart message - A message; also `message-user`, `message-assistant` and so on, by role.
+ * @csspart message-actions - The line under a message.
+ * @csspart versions - "2 of 3", with its arrows.
+ * @csspart editor - The box in which a sent message is edited.
+ * @csspart speaker - A name from `labels`; also `speaker-user` or `speaker-assistant`.
+ * @csspart avatar - An avatar; also `avatar-user` or `avatar-assistant`.
+ * @csspart delivery - The state of a message on its way.
+ * @csspart ending - The note on a turn that ended early.
  */
 export class AssistantTranscript extends ConversationPart {
   static override styles: CSSResultGroup = styles;
 
+  /** How a person's messages are shown. "plain" unless given. */
   @property({ attribute: "user-message-format" }) userMessageFormat: "plain" | "markdown" | undefined;
   /** How many of its newest entries the live reasoning group shows. Two unless given. */
   @property({ attribute: "progress-preview-limit", type: Number }) progressPreviewLimit: number | undefined;
+  /** Which key saves an edit. "enter" unless given. */
+  @property({ attribute: "submit-on" }) submitOn: SubmitOn | undefined;
+  /** The names shown above messages. */
+  @property(byContent) labels: Speakers | undefined;
+  /** For each side, the URL of a picture, or a short text such as initials. */
+  @property(byContent) avatars: Speakers | undefined;
+  /** The page's own notices, and its own buttons under messages. */
+  @property({ attribute: false }) renderers: Renderers | undefined;
+  /** Origins whose images load without asking. */
   @property({ attribute: false }) imageOrigins: readonly string[] | undefined;
+  /** Functions that draw a code fence, by its language. */
   @property({ attribute: false }) fenceRenderers: Readonly<Record<string, FenceRenderer>> | undefined;
+  /** Replaces any of its words. */
   @property({ attribute: false }) strings: Partial<TranscriptStrings & MarkdownStrings> | undefined;
 
   @state() private opened: ReadonlySet<string> = new Set();
@@ -56,7 +104,29 @@ export class AssistantTranscript extends ConversationPart {
     away: (away) => (this.away = away),
   });
 
-  #strings: View["strings"] = transcriptStrings;
+  readonly #words = new Words(this, transcriptStrings);
+  readonly #waits = new Waits(() => this.#refresh());
+  readonly #presenter = new LazyView<Presenter>(
+    this,
+    async () => new (await import("./presenter.js")).Presenter(this),
+  );
+  readonly #reviser = new LazyView<Reviser>(this, async () => {
+    const { Reviser } = await import("./revising/reviser.js");
+    const refresh = (): void => this.#refresh();
+    return new Reviser({
+      host: this,
+      list: this.#list,
+      scroller: this.#scroller,
+      announcer: this.#announcer,
+      refresh,
+    });
+  });
+  /** The answers whose rating is on its way. */
+  readonly #rating = new Set<string>();
+
+  /** What the view was made from, apart from properties. */
+  #sources: unknown[] = [];
+  #pauseTimer: ReturnType<typeof setInterval> | undefined;
   #view: View | undefined;
   #attached: AbortController | undefined;
   #drawnAt = 0;
@@ -81,15 +151,27 @@ export class AssistantTranscript extends ConversationPart {
     this.#hadFocus = !!this.shadowRoot?.activeElement;
     const switched = this.conversation !== this.#view?.conversation;
     if (switched) this.#startAfresh();
-    if (changed.has("strings")) this.#strings = { ...transcriptStrings, ...this.strings };
-    // A store's change names no property, so arriving text leaves the view, and other turns, alone.
-    if (switched || changed.size > 0) this.#view = this.#createView();
+    const { status, capabilities } = this.#snapshot.value ?? {};
+    const sources = [
+      status,
+      capabilities,
+      this.#deliveries.value,
+      this.#words.value,
+      this.#presenter.view,
+      this.#reviser.view,
+    ];
+    // Arriving text changes none of these and names no property, so it leaves the view, and other turns, alone.
+    if (!switched && !changed.size && sources.every((one, index) => one === this.#sources[index])) return;
+    this.#sources = sources;
+    this.#view = this.#createView();
+    this.#presenter.render(!!(this.labels ?? this.avatars ?? this.renderers));
+    this.#watchForPauses(status === "working" && this.isConnected);
   }
 
   protected override render(): TemplateResult {
     const snapshot = this.#snapshot.value;
     const view = this.#view;
-    const strings = this.#strings;
+    const strings = this.#words.value;
     const isEmpty = !snapshot?.conversationLog.length && !this.#deliveries.value?.length;
     this.#list.element.hidden = isEmpty;
     return html`<div
@@ -120,12 +202,13 @@ export class AssistantTranscript extends ConversationPart {
     const snapshot = this.#snapshot.value;
     const view = this.#view;
     const isFirstDrawing = this.#list.isEmpty;
-    const entries = [...(snapshot?.conversationLog ?? []), ...(this.#deliveries.value ?? [])];
+    const entries = entriesOf(snapshot?.conversationLog ?? NONE, view?.deliveries ?? NONE);
     this.#list.draw(entries, this.#scroller.viewport, (entry) => {
       const latest = entry === entries.at(-1);
       const phase = snapshot?.phase ?? "";
       return guard([entry, latest, phase, view], () => view && renderEntry(entry, latest, phase, view));
     });
+    this.#presenter.view?.sweep();
     const scroller = this.renderRoot.firstElementChild as HTMLElement;
     if (this.isConnected && !this.#attached) this.#attach(scroller);
     // A button that has done its work is gone, and the keyboard should not have to start over.
@@ -139,7 +222,7 @@ export class AssistantTranscript extends ConversationPart {
     // A page's first drawing runs cold code, so it gets a task of its own, and the clock another.
     if (latest && this.#list.isEmpty)
       return after(0)
-        .then(prepareTimes)
+        .then(() => prepareTimes(this.#words.locale))
         .then(() => after(0));
     const wait = this.#drawnAt + PACE_MS - performance.now();
     return wait > 0 && latest?.status === "working" ? after(wait) : undefined;
@@ -151,17 +234,20 @@ export class AssistantTranscript extends ConversationPart {
       [...texts].filter((text) => text.isUpdatePending).map((text) => text.updateComplete),
     );
     if (!this.isConnected) return;
+    this.#reviser.view?.versions.arrive();
     // The first layout loads fonts. It is left to the frame, where the scroller sees the list appear.
     if (!isFirstDrawing) this.#scroller.settle();
-    if (ended) this.#announcer.sayTurn(ended, this.#list.articleOf(keyOf(ended)), this.#strings);
+    if (ended && this.#view) this.#announcer.sayTurn(ended, this.#list.articleOf(keyOf(ended)), this.#view);
   }
 
   #attach(scroller: HTMLElement): void {
     const { signal } = (this.#attached = new AbortController());
     this.#scroller.attach(scroller, signal);
     // Heard from the store, since a quick delivery can come and go between two drawings.
-    const stop = this.conversation?.$deliveries.listen((now, before) => {
-      if (isNewSend(now.at(-1), before)) this.#scroller.follow();
+    const stop = this.conversation?.$deliveries.listen((now, before = []) => {
+      const latest = this.#snapshot.value?.conversationLog.at(-1);
+      if (isNewSend(now.at(-1), before) || hasReplaced(latest, before)) this.#scroller.follow();
+      this.#waits.note(now, before);
     });
     if (stop) signal.addEventListener("abort", stop);
   }
@@ -169,6 +255,9 @@ export class AssistantTranscript extends ConversationPart {
   #detach(): void {
     this.#attached?.abort();
     this.#attached = undefined;
+    this.#sources = [];
+    this.#waits.clear();
+    this.#watchForPauses(false);
   }
 
   #startAfresh(): void {
@@ -183,20 +272,62 @@ export class AssistantTranscript extends ConversationPart {
   #createView(): View | undefined {
     const { conversation, imageOrigins, fenceRenderers, opened, copied } = this;
     if (!conversation) return undefined;
-    return {
+    const snapshot = this.#snapshot.value;
+    const deliveries = conversation.$deliveries.get();
+    const presenter = this.#presenter.view;
+    const reviser = this.#reviser.view;
+    const view: View = {
       conversation,
+      capabilities: snapshot?.capabilities ?? {},
+      deliveries,
+      busy:
+        snapshot?.status !== "ready" ||
+        deliveries.some(({ state }) => state === "sending" || state === "accepted"),
+      presenter,
+      reviser,
+      labels: presenter && this.labels,
       imageOrigins,
       fenceRenderers,
       opened,
       copied,
-      strings: this.#strings,
+      strings: this.#words.value,
+      locale: this.#words.locale,
+      problem: (problem) => this.#words.problem(problem),
+      isOutdated: (problem) => this.#waits.isOver(problem),
       userMessageFormat: this.userMessageFormat ?? "plain",
       progressPreviewLimit: this.progressPreviewLimit ?? 2,
       focusComposer: () => void emit(this, "assistant-focus-composer"),
       toggle: (id) => this.#toggle(id),
       unfold: (id) => this.#unfold(id),
       copy: (id, text) => void this.#copy(id, text),
+      rate: (turnId, messageId, feedback) =>
+        void this.#rate(conversation, {
+          conversationId: conversation.conversationId,
+          turnId,
+          messageId,
+          feedback,
+        }),
+      edit: (turn, text) =>
+        void this.#reviser.load().then(
+          ({ editors }) => editors.open(turn, text, conversation),
+          () => conversation.$problem.set({ code: "editor_not_loaded", detail: view.strings.editorFailed }),
+        ),
+      versions: (turn) => reviser?.versions.render(turn, view) ?? this.#reviser.render(),
     };
+    return view;
+  }
+
+  /** By a clock of its own, so that arriving text has no timer to set. */
+  #watchForPauses(working: boolean): void {
+    const look = (): unknown =>
+      this.#list.element.classList.toggle("paused", performance.now() - this.#drawnAt > PAUSE_MS);
+    clearInterval(this.#pauseTimer);
+    if (working) this.#pauseTimer = setInterval(look, PAUSE_MS);
+  }
+
+  #refresh(): void {
+    this.#sources = [];
+    this.#redraw();
   }
 
   #redraw(): void {
@@ -230,11 +361,20 @@ export class AssistantTranscript extends ConversationPart {
     this.#redraw();
   }
 
+  async #rate(conversation: RetainedConversation, detail: FeedbackDetail): Promise<void> {
+    const { messageId, feedback } = detail;
+    if (this.#rating.has(messageId)) return;
+    this.#rating.add(messageId);
+    const stored = await conversation.setFeedback(messageId, feedback);
+    this.#rating.delete(messageId);
+    if (stored) emit(this, "assistant-feedback", detail);
+  }
+
   async #copy(id: string, text: string): Promise<void> {
     const ok = await copyText(text);
     if (!this.isConnected) return;
     this.copied = { id, ok };
-    this.#announcer.say(this.#strings[ok ? "copied" : "copyFailed"]);
+    this.#announcer.say(this.#words.value[ok ? "copied" : "copyFailed"]);
     clearTimeout(this.#copiedTimer);
     this.#copiedTimer = setTimeout(() => (this.copied = undefined), COPIED_MS);
   }
@@ -244,8 +384,16 @@ function after(ms: number): Promise<void> {
   return new Promise((due) => setTimeout(due, ms));
 }
 
-function isNewSend(newest: Delivery | undefined, before: readonly Delivery[] = []): boolean {
-  return newest?.state === "sending" && !before.some(({ messageId }) => messageId === newest.messageId);
+function isNewSend(newest: Delivery | undefined, before: readonly Delivery[]): boolean {
+  const isSend = newest?.state === "sending" && !newest.replacesTurnId;
+  return isSend && !before.some(({ messageId }) => messageId === newest.messageId);
+}
+
+/** An edit or a regeneration may be far from the end, until the server has it. */
+function hasReplaced(latest: Turn | undefined, before: readonly Delivery[]): boolean {
+  return (
+    !!latest && before.some(({ messageId, replacesTurnId }) => replacesTurnId && messageId === keyOf(latest))
+  );
 }
 
 define("assistant-transcript", AssistantTranscript);
@@ -253,5 +401,8 @@ define("assistant-transcript", AssistantTranscript);
 declare global {
   interface HTMLElementTagNameMap {
     "assistant-transcript": AssistantTranscript;
+  }
+  interface HTMLElementEventMap {
+    "assistant-feedback": CustomEvent<FeedbackDetail>;
   }
 }
