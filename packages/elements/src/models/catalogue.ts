@@ -36,10 +36,15 @@ export function renderModels(panel: Panel): TemplateResult {
   const { catalogue, matches } = chooser;
   const offered = catalogue.state === "ready" ? catalogue.models : [];
   const namesProviders = offered.some(({ provider }) => provider !== offered[0]?.provider);
+  function retry(event: Event): void {
+    // The button goes while the list loads.
+    (event.target as Element).closest("dialog")?.focus();
+    void held.reload();
+  }
   return html`<fieldset class="models">
     <legend>${words.value.model}</legend>
     <p class="note" role="status">${noticeOf(panel)}</p>
-    ${catalogue.state === "failed" ? html`<button type="button" class="button" @click=${held.reload}>${words.value.tryAgain}</button>` : nothing}
+    ${catalogue.state === "failed" ? html`<button type="button" class="button" @click=${retry}>${words.value.tryAgain}</button>` : nothing}
     ${matches.map((option) => renderModel(option, namesProviders, panel))}
   </fieldset>`;
 }
@@ -65,7 +70,9 @@ function renderModel(option: ModelOption, namesProvider: boolean, { chooser, hel
 }
 
 export function renderEfforts({ chooser, held, words }: Panel): TemplateResult | typeof nothing {
-  if (chooser.efforts.length === 0) return nothing;
+  const { catalogue } = chooser;
+  // Also for a model that takes none, or the list would jump under the pointer at each pick.
+  if (catalogue.state !== "ready" || !catalogue.models.some(({ efforts }) => efforts?.length)) return nothing;
   return html`<fieldset class="efforts" part="model-effort">
     <legend>${words.value.effort}</legend>
     <div>

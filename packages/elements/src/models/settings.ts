@@ -34,7 +34,7 @@ function textOf(value: Json, { words }: Panel): string {
   if (typeof value === "boolean") return value ? words.value.settingOn : words.value.settingOff;
   return typeof value === "number"
     ? value.toLocaleString(words.locale, { maximumFractionDigits: 20 })
-    : String(value);
+    : (value as string);
 }
 
 function renderControl(field: SettingField, id: string, value: Json, panel: Panel): TemplateResult {

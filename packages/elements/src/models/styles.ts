@@ -230,7 +230,7 @@ const settings = css`
     grid-column: 1 / -1;
   }
   .setting > :is(.select, [type="number"]) {
-    width: 9em;
+    width: 140px;
   }
   .wide {
     margin-block: 4px 2px;

@@ -94,7 +94,7 @@ it("keeps what was changed while it saved", async () => {
 });
 
 it("loads the catalogue again after a failure, and when a model turns out to be withdrawn", async () => {
-  let models;
+  let models = null;
   const { held, shows } = await start(() => models, "failed");
   models = offered();
   await held.reload();

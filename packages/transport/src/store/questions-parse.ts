@@ -18,7 +18,7 @@ export interface ParsedQuestions {
 
 /** For a system prompt. It teaches a model the format that `parseQuestions` reads. */
 export const questionsPrompt: string =
-  "When you need answers from the user, end your reply with the questions, each on a line of its own, " +
+  "When you need answers from the user, end your reply with the questions, each in a paragraph of its own, " +
   'numbered like "[1] Which city?" and "[2] What date?"; to offer answers, follow a question with the line ' +
   '"Choices:" and two to six bullets like "- Short label: the answer in full", of which one may end in ' +
   '"(recommended)"; give a lone question with choices no number; and keep "Choices:" and "(recommended)" in ' +

@@ -1,20 +1,22 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { WebSocket } from "ws";
 import { startSite, until } from "../../../server-kit/src/test/site.js";
 import { thisPage } from "../client/page.js";
-import { retainQuestions, retainSuggestions, type SuggestionsOptions } from "../index.js";
+import { createAssistantApi, retainQuestions, retainSuggestions, type SuggestionsOptions } from "../index.js";
 import { connected, retain } from "../test/readers.js";
 
 const idea = (prompt: string) => ({ label: prompt, prompt });
 
 /** The pause before a request passes when the test says so, and so does the server's answer. */
 async function start(options?: SuggestionsOptions) {
-  const pauses = new Set<() => Promise<void>>();
+  const pauses = new Set<() => void>();
   const page = thisPage();
   const { after } = page;
   const spy = vi.spyOn(page, "after").mockImplementation((ms, action) => {
     if (ms !== 750) return after(ms, action);
-    pauses.add(action as never);
-    return () => pauses.delete(action as never);
+    pauses.add(action);
+    return () => pauses.delete(action);
   });
   onTestFinished(() => spy.mockRestore());
   const requests = [];
@@ -25,13 +27,14 @@ async function start(options?: SuggestionsOptions) {
     },
   });
   const signals: AbortSignal[] = [];
-  // A `request` that ignores its signal, so that a late result does arrive.
-  const request = (url, { signal, ...init }) => {
-    if (!url.endsWith("/suggestions")) return fetch(url, { ...init, signal });
+  let answered: Promise<unknown>;
+  const api = createAssistantApi({ endpoint: site.endpoint, getToken: () => "key-ada", WebSocket });
+  // It ignores the signal, so that a late result does arrive.
+  function suggest(input, { signal }) {
     signals.push(signal);
-    return fetch(url, init);
-  };
-  const reader = retain(site, { request });
+    return (answered = api.suggest(input));
+  }
+  const reader = retain(site, { backend: { ...api, suggest } });
   await connected(reader);
   const held = retainSuggestions(reader, options);
   onTestFinished(held.release);
@@ -51,7 +54,8 @@ async function start(options?: SuggestionsOptions) {
       const [action, ...others] = pauses;
       expect(others).toEqual([]);
       pauses.clear();
-      const done = action();
+      action();
+      const done = answered.catch(() => {}).then(() => setImmediate());
       await until(() => expect(requests).toHaveLength(1));
       const { turns, resolve, reject } = requests.pop();
       return {

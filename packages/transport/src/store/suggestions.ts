@@ -18,7 +18,7 @@ export interface RetainedSuggestions {
   release(): void;
 }
 
-/** A point in a conversation at which it is the person's turn. */
+/** The point before the first message. */
 const START = "start";
 const QUIET_MS = 750;
 const NONE: Suggestion[] = [];
@@ -72,16 +72,17 @@ function shareSuggestions(state: State): SharedSuggestions {
     },
   );
 
+  async function ask(point: string, signal: AbortSignal): Promise<void> {
+    const { backend, conversationId, generation, era } = state;
+    // Nobody asked for them, so a failure is not shown.
+    const found = await backend.suggest?.({ conversationId, generation }, { signal }).catch(() => null);
+    if (found && !signal.aborted) $generated.set({ point, suggestions: found.suggestions, era });
+  }
+
   /** Returns the function that calls it off. */
   function askSoon(point: string): () => void {
     const abort = new AbortController();
-    const { signal } = abort;
-    const stopTimer = state.page.after(QUIET_MS, async () => {
-      const { backend, conversationId, generation, era } = state;
-      // Nobody asked for them, so a failure is not shown.
-      const found = await backend.suggest?.({ conversationId, generation }, { signal }).catch(() => null);
-      if (found && !signal.aborted) $generated.set({ point, suggestions: found.suggestions, era });
-    });
+    const stopTimer = state.page.after(QUIET_MS, () => void ask(point, abort.signal));
     return () => {
       stopTimer();
       abort.abort();
