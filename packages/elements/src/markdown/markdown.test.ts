@@ -144,6 +144,25 @@ describe("math", () => {
 });
 
 describe("limits", () => {
+  it("stop building elements at about 100,000, and show the rest as it was written", async () => {
+    const quotes = Array.from({ length: 6000 }, (_, index) => `${">".repeat(32)} ${index}.\n\n`);
+    const element = await show(`${quotes.join("")}**End**`, { hidden: true, streaming: true });
+    const { shadowRoot } = element;
+    expect(shadowRoot!.querySelectorAll("*").length).to.be.within(100_000, 135_000);
+    expect(shadowRoot!.textContent!.match(/\d+\./g)).to.have.length(6000);
+    element.text += "  and more";
+    await element.updateComplete;
+    expect(shadowRoot!.textContent!.slice(-17)).to.equal("**End**  and more");
+    element.text = "**Short**";
+    await element.updateComplete;
+    expect(texts(element, "p, strong")).to.eql(["Short", "Short"]);
+  });
+
+  it("leave a table with an endless header as text", async () => {
+    const element = await show(`${"|a".repeat(26_000)}\n${"|-".repeat(26_000)}\n`, { hidden: true });
+    expect(texts(element, "p, th").map((text) => text.length)).to.eql([52_000, 52_000]);
+  });
+
   it("leave markers past the deepest level as text", async () => {
     const element = await show(`${">".repeat(34)} a\n\nb`);
     expect(all(element, "blockquote")).to.have.length(32);
@@ -198,6 +217,20 @@ describe("the look", () => {
     const paragraph = all(await show("text"), "p")[0]!;
     expect(parseFloat(getComputedStyle(paragraph).fontSize)).to.be.at.least(13);
     expect(paragraph.offsetHeight).to.be.at.least(18);
+  });
+
+  it("shows a single line break, in a paragraph and in a tight item", async () => {
+    const element = await show("a\nb\n\n- c\n  d");
+    expect(all(element, "p, li").map(({ innerText }) => innerText)).to.eql(["a\nb", "c\nd"]);
+  });
+
+  it("takes its words from an element of ours around it", async () => {
+    const around = Object.assign(document.createElement("assistant-frame"), {
+      strings: { copy: "Kopieren" },
+    });
+    const element = await show("```\na\n```");
+    document.body.appendChild(around).append(element);
+    await until(() => texts(element, "[part=code-copy]").join() === "Kopieren");
   });
 
   it("takes its words from `strings`", async () => {

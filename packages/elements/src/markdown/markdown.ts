@@ -3,6 +3,7 @@ import { property } from "lit/decorators.js";
 import type { Source } from "../../../transport/src/protocol/conversation.js";
 import { define } from "../shared/define.js";
 import { emit } from "../shared/emit.js";
+import { Words } from "../shared/words.js";
 import { copyCode } from "./copy-code.js";
 import { Drawings, type FenceRenderer } from "./drawings.js";
 import { loadListeners } from "./lazy.js";
@@ -11,6 +12,7 @@ import { Reader } from "./stream/reader.js";
 import { markdownStrings, type MarkdownStrings } from "./strings.js";
 import { styles } from "./styles.js";
 import { entityTable } from "./syntax/entities.js";
+import { MAX_ELEMENTS } from "./syntax/limits.js";
 import { webUrl } from "./syntax/urls.js";
 import { contentViews } from "./view/blocks.js";
 import type { Context } from "./view/context.js";
@@ -27,16 +29,20 @@ export type { FenceRenderer };
 export class AssistantMarkdown extends ReactiveElement {
   static override styles: CSSResultGroup = styles;
 
+  /** The whole text so far. */
   @property() text = "";
   /** More text is to come, so half-written syntax at the end is held back. */
   @property({ type: Boolean }) streaming = false;
+  /** Shown as citations below the text. */
   @property({ attribute: false }) sources: readonly Source[] | undefined;
   /** Origins whose images load without asking. */
   @property({ attribute: false }) imageOrigins: readonly string[] | undefined;
   /** By the language of the fence. */
   @property({ attribute: false }) fenceRenderers: Readonly<Record<string, FenceRenderer>> | undefined;
+  /** Replaces any of the words that it adds. */
   @property({ attribute: false }) strings: Partial<MarkdownStrings> | undefined;
 
+  readonly #words = new Words(this, markdownStrings);
   readonly #reader = new Reader();
   readonly #drawings = new Drawings(this);
   readonly #allowedImages = new Set<string>();
@@ -69,8 +75,9 @@ export class AssistantMarkdown extends ReactiveElement {
 
   protected override update(changed: PropertyValues<this>): void {
     super.update(changed);
-    if (changed.has("strings")) this.#strings = { ...markdownStrings, ...this.strings };
-    if (changed.has("strings") || changed.has("fenceRenderers")) this.#memo = new Memo();
+    const before = this.#strings;
+    this.#strings = this.#words.value;
+    if (this.#strings !== before || changed.has("fenceRenderers")) this.#memo = new Memo();
     if (changed.has("imageOrigins")) this.#memo.reconsider();
 
     const onlyGrew = this.streaming && changed.size === 1 && changed.has("text");
@@ -93,18 +100,18 @@ export class AssistantMarkdown extends ReactiveElement {
     this.#entityTable = entityTable.value;
 
     const isAllRead = this.#reader.read(text);
-    const { stream } = this.#reader;
-    const root = stream.read(this.streaming || !isAllRead);
+    const { stream, rest } = this.#reader;
+    const root = stream.read(!rest && (this.streaming || !isAllRead));
     // Links are resolved again once, after the last slice.
     if (isAllRead && this.#referencesVersion !== stream.referencesVersion) this.#memo.reconsider();
     this.#referencesVersion = isAllRead ? stream.referencesVersion : undefined;
     const context = this.#context();
-    const views = [
-      h("div", { part: "markdown" }, contentViews(root, context)),
-      ...sourcesViews(this.sources ?? [], context),
-    ];
+    const content = contentViews(root, context);
+    if (rest) content.push(h("p", { class: "rest", dir: "auto" }, [rest]));
+    const views = [h("div", { part: "markdown" }, content), ...sourcesViews(this.sources ?? [], context)];
     keepingSelection(this.renderRoot as ShadowRoot, () => patch(this.renderRoot, this.#mounted, views));
     this.#drawings.sweep();
+    this.#reader.stopIf(() => this.renderRoot.querySelectorAll("*").length > MAX_ELEMENTS);
     if (!isAllRead) this.#nextSlice ??= this.#showNextSlice();
   }
 

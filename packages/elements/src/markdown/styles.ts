@@ -20,9 +20,17 @@ const textStyles = css`
   }
   :host > * {
     font-size: max(1em, 13px);
-    line-height: 1.6;
+    line-height: var(--assistant-line-height, 1.6);
     overflow-wrap: break-word;
     white-space: normal;
+  }
+  /* A model means its single line breaks, as in an address or a poem. */
+  p,
+  li {
+    white-space: pre-line;
+  }
+  .rest {
+    white-space: pre-wrap;
   }
   :focus-visible {
     outline: 2px solid var(--_accent);

@@ -5,12 +5,14 @@ import { lineText, pushLeaf } from "./lines.js";
 export const MAX_DEPTH = 32;
 /** A longer paragraph, heading or cell stays plain text. */
 export const MAX_INLINE_LENGTH = 50_000;
+/** Once a text has built more, the rest of it stays plain. */
+export const MAX_ELEMENTS = 100_000;
 /** A longer paragraph is split, so that its first part can settle. */
 const MAX_PARAGRAPH_LINES = 500;
 
 /** Keeps the work, and the DOM, in proportion to the text. */
 export function limits(md: MarkdownIt): void {
-  md.block.ruler.before("table", "too_deep", tooDeep);
+  md.block.ruler.before("table", "too_much", tooDeepOrWide);
   md.block.ruler.before("lheading", "sparse_row", sparseRow, { alt: ["blockquote"] });
   md.block.ruler.before("lheading", "too_long", tooLong, { alt: ["paragraph", "blockquote"] });
 }
@@ -23,9 +25,10 @@ function tooLong(state: StateBlock, line: number, _endLine: number, silent: bool
   return state.sCount[first] === -1 && state.sCount.slice(first, line).every((indent) => indent === -1);
 }
 
-// markdown-it's own limit would drop the rest of the text.
-function tooDeep(state: StateBlock, line: number): boolean {
-  if (state.level < MAX_DEPTH) return false;
+// markdown-it's own limit would drop the rest of the text. It has none on a table's columns.
+function tooDeepOrWide(state: StateBlock, line: number): boolean {
+  const isHuge = (state.eMarks[line] ?? 0) - (state.bMarks[line] ?? 0) > MAX_INLINE_LENGTH;
+  if (state.level < MAX_DEPTH && !(isHuge && lineText(state, line).includes("|"))) return false;
   pushLeaf(state, "p", lineText(state, line), line, line + 1);
   return true;
 }
