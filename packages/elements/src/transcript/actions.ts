@@ -71,6 +71,6 @@ function line(messages: Message[], turn: Turn, buttons: unknown, view: View): Te
   return html`<div class="actions" part="message-actions">
     ${last.text ? copy : nothing}${buttons}${view.presenter?.actions(last, turn)}
     ${last.author ? html`<bdi part="message-author">${last.author}</bdi>` : nothing}
-    <time part="message-time" datetime=${last.at}>${formatTime(last.at, view.locale)}</time>
+    <time part="message-time" dir="auto" datetime=${last.at}>${formatTime(last.at, view.locale)}</time>
   </div>`;
 }

@@ -153,6 +153,7 @@ export class AssistantTranscript extends ConversationPart {
     if (switched) this.#startAfresh();
     const { status, capabilities } = this.#snapshot.value ?? {};
     const sources = [
+      this.isConnected,
       status,
       capabilities,
       this.#deliveries.value,

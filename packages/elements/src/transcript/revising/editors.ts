@@ -84,7 +84,7 @@ export class Editors implements ReactiveController {
         ></textarea>
       </div>
       <div class="buttons">
-        <p>${isWaiting(turn, view) ? strings.editWaits : strings.editKeeps}</p>
+        <p><bdi>${isWaiting(turn, view) ? strings.editWaits : strings.editKeeps}</bdi></p>
         ${button(strings.cancelEdit, cancel)}
         <button
           class="button primary"

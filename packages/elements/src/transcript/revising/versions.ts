@@ -49,7 +49,7 @@ export class Versions implements ReactiveController {
       aria-label=${placeOf(turn, strings.version, view)}
     >
       ${step(-1, "version-previous", strings.previousVersion)}
-      <span>${placeOf(turn, strings.versionPlace, view)}</span>
+      <bdi>${placeOf(turn, strings.versionPlace, view)}</bdi>
       ${step(1, "version-next", strings.nextVersion)}
     </div>`;
   }
