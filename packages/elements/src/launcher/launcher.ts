@@ -18,6 +18,7 @@ import { launcherStrings } from "./strings.js";
 
 const chatIcon =
   "M7 4h10a4 4 0 0 1 4 4v6a4 4 0 0 1-4 4h-5l-5 3.5V18a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4zM8 9h8M8 13h5";
+const chevronDownIcon = "M6 9.5l6 6 6-6";
 
 /**
  * A corner button that opens a conversation in a panel. It has every attribute, slot, part and event of
@@ -87,7 +88,7 @@ export class AssistantLauncher extends AssistantConversation {
         aria-describedby="news"
         @click=${() => (this.open = !this.open)}
       >
-        <slot name="icon">${icon(chatIcon)}</slot>
+        <slot name="icon">${icon(this.open ? chevronDownIcon : chatIcon)}</slot>
       </button>
       ${this.#panel.render(this.open)}
     </div>`;

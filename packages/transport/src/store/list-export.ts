@@ -35,7 +35,7 @@ export async function exportMarkdown(
 ): Promise<MarkdownFile> {
   const labels = { ...ENGLISH, ...given };
   const whole = await readWhole(api, conversationId, signal);
-  const title = whole.title ?? labels.untitled;
+  const title = whole.title || labels.untitled;
   const turns = [...whole.conversationLog, ...whole.queue];
   const blocks = [`# ${escaped(title)}`, ...turns.flatMap((turn) => blocksOf(turn, labels))];
   return { fileName: fileNameOf(title, "md"), markdown: `${blocks.filter(Boolean).join("\n\n")}\n` };

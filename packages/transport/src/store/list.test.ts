@@ -38,12 +38,13 @@ it("reads once more, however many changes come during a read", async () => {
   await connected(list);
   const witness = await openSocket();
   witness.subscribe({ conversationId: undefined });
+  await witness.confirmed();
   const held = line.holdNextList();
   await say("b");
   await held.arrived;
   const before = line.lists.length;
   for (const id of ["c", "d", "e", "f"]) await say(id);
-  await until(() => expect(witness.events().length).toBeGreaterThan(10));
+  await until(() => expect(witness.events().length).toBe(11));
   expect(line.lists).toHaveLength(before);
   held.release();
   await shows("f", "e", "d", "c", "b", "a");
@@ -60,7 +61,7 @@ it("asks once for what is typed in a hurry, and drops the late answer to an earl
   expect(list.$reading.get().state).toBe("loading");
   await shows("Café");
   const seen = [];
-  list.$conversations.listen((rows) => seen.push(...rows.map(({ title }) => title)));
+  list.$conversations.listen((rows) => seen.push(...(rows ?? []).map(({ title }) => title)));
   await held.release();
   await list.rename("Café", "Cafés");
   await shows("Cafés");
@@ -92,7 +93,7 @@ it("does not let a read from before a delete bring the row back", async () => {
   await held.arrived;
   await list.delete("a");
   const seen = [];
-  list.$conversations.listen((rows) => seen.push(...rows.map(({ id }) => id)));
+  list.$conversations.listen((rows) => seen.push(...(rows ?? []).map(({ id }) => id)));
   await held.release();
   await say("c");
   await shows("c", "b");
@@ -117,6 +118,18 @@ it("keeps its rows when a read fails, and tries again by itself", async () => {
   await until(() => expect(list.$reading.get()).toMatchObject({ problem: { code: "rate_limited" } }));
   expect(titles()).toEqual(["a"]);
   await shows("b", "a");
+});
+
+it("catches up with what happened while its socket was cut", async () => {
+  const { list, say, shows, upgrades } = await listed(["a"]);
+  await Promise.all([shows("a"), connected(list)]);
+  upgrades[0].socket.destroy();
+  await say("b");
+  await until(() => expect(upgrades).toHaveLength(2));
+  await shows("b", "a");
+  await connected(list);
+  await say("c");
+  await shows("c", "b", "a");
 });
 
 it("wipes rows and search when the actor changes, and drops what was under way", async () => {

@@ -6,7 +6,12 @@ import { focused, mount, parts, textOf, until } from "../../test/dom.js";
 import { serveTitles } from "./titles.js";
 
 export async function press(...keys: string[]): Promise<void> {
-  for (const key of keys) await sendKeys({ press: key });
+  for (const key of keys) {
+    const shifted = key.startsWith("Shift+");
+    if (shifted) await sendKeys({ down: "Shift" });
+    await sendKeys({ press: key.replace("Shift+", "") });
+    if (shifted) await sendKeys({ up: "Shift" });
+  }
 }
 
 /** Waits until the control with this accessible name has the focus. */
