@@ -1,6 +1,10 @@
 // Writes a sample of each stored format through the built runtime. frozen.test.ts opens them.
 // Run it once for each new format, and never replace a sample of a format that has been released.
-import { createAssistantHandler, createConversationRuntime } from "assistant-elements/runtime";
+import {
+  createAssistantHandler,
+  createConversationRuntime,
+  memoryAttachments,
+} from "assistant-elements/runtime";
 import { anonymousVisitors, fileStorage, sqliteStorage } from "assistant-elements/server";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -27,7 +31,13 @@ const engine = {
 };
 
 async function fill(kind, storage) {
-  const runtime = createConversationRuntime({ storage, engines: { scripted: engine } });
+  const attachments = memoryAttachments();
+  const runtime = createConversationRuntime({
+    storage,
+    attachments,
+    engines: { scripted: engine },
+    limits: { uploadExpiryMs: 60_000 },
+  });
   const open = (id, context = { actor: "ada" }) => runtime.open({ id, context });
   const ask = async (conversation, message) => conversation.wait(await conversation.send(message));
 
@@ -43,6 +53,11 @@ async function fill(kind, storage) {
   await branched.configure({ configuration: { tone: "dry" } });
   await branched.update({ title: "Renamed", archived: true });
   await ask(await open("settled", { actor: "bo", workspace: "shop" }), { messageId: "m1", text: "Mine" });
+
+  const withFiles = await open("files", { actor: "di" });
+  const { attachmentId } = await withFiles.upload({ fileName: "sent.txt", bytes: Buffer.from("Sent") });
+  await ask(withFiles, { messageId: "m1", text: "", attachmentIds: [attachmentId] });
+  await withFiles.upload({ fileName: "unsent.txt", bytes: Buffer.from("Unsent") });
 
   const deleted = await open("deleted");
   await ask(deleted, { messageId: "m1", text: "Forget this" });

@@ -73,7 +73,7 @@ export class AssistantAttachments extends ConversationPart {
 
   protected override updated(changed: PropertyValues): void {
     if (changed.has("dropTarget") || !this.#listening) this.#listen();
-    this.#tray.view?.coverWhile(this.dragging);
+    this.#tray.view?.updated(this.dragging);
   }
 
   override render(): unknown {

@@ -28,6 +28,7 @@ export class Tray implements View {
   readonly #uploads: Watch<Upload[]>;
   #before: Upload[] = [];
   #announcement = "";
+  #problems: string | null | undefined;
 
   constructor(host: AssistantAttachments) {
     this.#host = host;
@@ -50,8 +51,18 @@ export class Tray implements View {
     });
   }
 
+  /** Call it after each render. */
+  updated(dragging: boolean): void {
+    this.#coverWhile(dragging);
+    // Where room is short the tray scrolls, and a new problem must not lie below its edge.
+    const problems = this.#find(".problems")?.textContent;
+    if (problems && problems !== this.#problems)
+      this.#host.scrollTop = this.#find(".problems")?.offsetTop ?? 0;
+    this.#problems = problems;
+  }
+
   /** The cover is in the top layer, since the target is usually an ancestor that would clip it. */
-  coverWhile(dragging: boolean): void {
+  #coverWhile(dragging: boolean): void {
     const cover = this.#find(".drop-zone");
     if (!cover?.isConnected) return;
     if (dragging) {

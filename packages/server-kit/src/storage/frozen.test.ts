@@ -1,12 +1,14 @@
 // What an earlier version stored must open in this one. Never change a sample to make these pass.
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { Engine, EngineRequest } from "../engines/contract.js";
 import { createAssistantHandler } from "../handler/create-handler.js";
 import { anonymousVisitors } from "../handler/visitors.js";
 import { createConversationRuntime } from "../runtime/create-runtime.js";
 import type { Context } from "../runtime/environment.js";
+import type { RuntimeOptions } from "../runtime/settings.js";
+import { manualClock } from "../test/fixtures.js";
 import { onDisk, temporaryFolder } from "./test/folders.js";
 
 const frozen = join(import.meta.dirname, "test/frozen");
@@ -14,7 +16,7 @@ const samples = readdirSync(frozen).flatMap((name) => [[name, "sqlite"] as const
 const AWKWARD = "nul\0 half\ud83d whole😀";
 
 describe.each(samples)("the sample %s in %s storage", (name, kind) => {
-  function openCopy() {
+  function openCopy(options: Partial<RuntimeOptions> = {}) {
     const folder = temporaryFolder();
     cpSync(join(frozen, name, kind), folder, { recursive: true });
     const requests: EngineRequest[] = [];
@@ -24,7 +26,11 @@ describe.each(samples)("the sample %s in %s storage", (name, kind) => {
         yield { type: "finish" };
       },
     };
-    const runtime = createConversationRuntime({ storage: onDisk[kind](folder), engines: { scripted } });
+    const runtime = createConversationRuntime({
+      storage: onDisk[kind](folder),
+      engines: { scripted },
+      ...options,
+    });
     onTestFinished(() => runtime.close());
     const open = (id: string, context: Context = { actor: "ada" }) => runtime.open({ id, context });
     return { runtime, requests, open };
@@ -82,6 +88,23 @@ describe.each(samples)("the sample %s in %s storage", (name, kind) => {
     await conversation.wait(await conversation.send({ messageId: "new", text: "More" }));
     expect(requests[0].history[0].messages[0].text).toBe("Second");
     expect(requests[0].configuration).toEqual({ tone: "dry" });
+  });
+
+  it("keeps a message's file, and erases the upload that was never sent", async () => {
+    const erased: string[] = [];
+    const attachments = {
+      put: async () => {},
+      get: async () => Buffer.from("Sent"),
+      delete: async (id: string) => void erased.push(id),
+    };
+    const clock = manualClock();
+    const conversation = await openCopy({ attachments, clock }).open("files", { actor: "di" });
+    clock.advance(0);
+    await vi.waitFor(() => expect(erased).toHaveLength(1), { timeout: 15_000 });
+    const [file] = (await conversation.read()).conversationLog[0].messages[0].attachments;
+    expect(await conversation.download(file)).toMatchObject({ fileName: "sent.txt", size: 4 });
+    await conversation.delete();
+    expect(erased[1]).toBe(file.attachmentId);
   });
 
   it("still knows the visitor whose token it signed", async () => {
