@@ -55,7 +55,8 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
     const options = callOptions(settings, model, choices);
     await files.load(model);
     if (signal.aborted) return;
-    if (files.missing) return yield { type: "finish", problem: files.missing };
+    const { missing } = files;
+    if (missing) return void (yield { type: "finish", problem: missing });
     const prompt = toPrompt(request, replaysReasoning ? nameOf(model) : null, (file) =>
       files.partsOf(file, model),
     );
@@ -93,15 +94,16 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
     // Signatures stop being valid when, say, the account changes. The request is whole without them.
     const dropsReasoning = mayRepeat && failure?.badSignature && holdsReasoning(prompt);
     // Otherwise one file that the model cannot take would fail every turn after it.
-    const dropsFiles = mayRepeat && failure?.badFile && files.binaries.earlier;
-    const mayWait = mayRepeat && retries < settings.maxRetries && !refusesFiles(attempt, failure);
+    const suspects = mayRepeat ? files.suspects(failure) : undefined;
+    const dropsFiles = suspects !== undefined && suspects !== "own";
+    const mayWait = mayRepeat && retries < settings.maxRetries && !suspects;
     const waitMs = mayWait ? retryDelay(failure, retries) : null;
     const triesAgain = Boolean(dropsReasoning || dropsFiles) || waitMs !== null;
     if (failure) await report(request, attempt, failure, triesAgain);
     if (dropsReasoning) {
       replaysReasoning = false;
     } else if (dropsFiles) {
-      files.withoutEarlier = true;
+      files.dropped = suspects;
     } else if (waitMs === null) {
       return yield* [...answer.take(), ending(request, attempt, failure)];
     } else {
@@ -120,10 +122,6 @@ function failureOf({ stalled, error, finish, answer }: Attempt, now: number): Fa
   if (finish) return failureAtFinish(finish, answer.hasText);
   if (stalled) return { code: "stream_stalled" };
   return error ? classify(error, now) : truncated;
-}
-
-function refusesFiles({ files, answer }: Attempt, failure: Failure | undefined): boolean {
-  return !!failure?.badFile && files.binaries.own && !answer.hasText;
 }
 
 /** Null if another try is of no use. */
@@ -154,11 +152,11 @@ function ending({ history }: EngineRequest, attempt: Attempt, failure?: Failure)
     const reasoning = answer.reasoning.signed;
     const memo = writeMemo({
       ...(reasoning.length > 0 && { signed: { model: nameOf(model), reasoning } }),
-      ...(files.withoutEarlier && { filesRefused: { model: nameOf(model), of: "earlier" } }),
+      ...(files.dropped && { filesRefused: { model: nameOf(model), of: files.dropped } }),
     });
     return { ...end, memo };
   }
-  if (refusesFiles(attempt, failure)) {
+  if (!answer.hasText && files.suspects(failure) === "own") {
     const memo = writeMemo({ filesRefused: { model: nameOf(model), of: "own" } });
     return { ...end, problem: files.refused, memo };
   }

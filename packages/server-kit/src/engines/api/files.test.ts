@@ -102,6 +102,16 @@ test("leaves earlier images out for a model that refuses them, and for that mode
   expect(heldImage()).toEqual([true, true, false, false, true]);
 });
 
+test("goes on without a text file that is refused in unknown words, its own or an earlier one", async () => {
+  const { ask, bodies } = await talk(chat, [badRequest, yes, yes, badRequest, yes]);
+  expect((await ask("One", notes)).error.code).toBe("attachment_refused");
+  await ask("Two");
+  await ask("Three", notes);
+  expect((await ask("Four")).status).toBe("complete");
+  await ask("Five");
+  expect(bodies().map((body) => body.includes("Grüße"))).toEqual([true, false, true, true, false, false]);
+});
+
 test("keeps earlier images after a failure that they did not cause", async () => {
   const { ask, heldImage } = await talk(chat, [yes, badRequest, badRequest, yes]);
   await ask("Look", photo);

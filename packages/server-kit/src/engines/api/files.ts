@@ -4,8 +4,9 @@ import type { Attachment } from "../../../../transport/src/protocol/conversation
 import type { Problem } from "../../../../transport/src/protocol/problem.js";
 import { TEXT } from "../../runtime/attachments/contents.js";
 import type { EngineRequest } from "../contract.js";
-import { readMemo } from "./memo.js";
+import { readMemo, type Suspects } from "./memo.js";
 import { nameOf, type Model } from "./options.js";
+import type { Failure } from "./problems.js";
 import { exchangesOf, type Exchange, type UserPart } from "./prompt.js";
 
 /** In base64 this is 20 MB, the smallest of the providers' limits on a request. */
@@ -14,8 +15,8 @@ const REQUEST_BYTES = 15_000_000;
 const isBinary = ({ mediaType }: Attachment): boolean => mediaType !== TEXT;
 
 export class RequestFiles {
-  /** Once set, images and PDFs of earlier turns are left out. */
-  withoutEarlier = false;
+  /** The files that this turn is trying to do without. */
+  dropped: Exclude<Suspects, "own"> | undefined;
   readonly #request: EngineRequest;
   readonly #bytes = new Map<string, Uint8Array | null>();
   /** For the latest request: why a file is left out, or null where it is not. */
@@ -40,7 +41,7 @@ export class RequestFiles {
       for (const file of exchange.files) {
         const { attachmentId: id, size } = file;
         let omission: string | null = null;
-        if (earlier && isBinary(file) && isRefused(exchange)) omission = "your provider did not accept it";
+        if (earlier && isRefused(file, exchange)) omission = "your provider did not accept it";
         else if (earlier && total + size > REQUEST_BYTES) omission = "newer files took its room";
         else {
           if (!this.#bytes.has(id)) this.#bytes.set(id, (await readAttachment?.(file)) ?? null);
@@ -59,18 +60,23 @@ export class RequestFiles {
     return { code: "attachment_unavailable", detail: `${namesOf(lost)} could not be read. Attach it again.` };
   }
 
-  /** Whose images and PDFs the latest request held. */
-  get binaries(): { own: boolean; earlier: boolean } {
-    const sent = [...this.#omissions].flatMap(([file, omitted]) =>
-      isBinary(file) && !omitted ? [file] : [],
+  /** The files of the latest request that are likeliest to have caused `failure`. */
+  suspects(failure: Failure | undefined): Suspects | undefined {
+    if (!failure?.badFile) return undefined;
+    const earlier = [...this.#omissions].flatMap(([file, omitted]) =>
+      omitted || this.#own.includes(file) ? [] : [file],
     );
-    const own = this.#own.filter(isBinary).length;
-    return { own: own > 0, earlier: sent.length > own };
+    if (earlier.some(isBinary)) return "earlierBinary";
+    if (this.#own.some(isBinary)) return "own";
+    // Text is refused for its length, in words that need not be among those we know.
+    if (failure.code !== "provider_error" || failure.retryable) return undefined;
+    if (earlier.length > 0) return "earlier";
+    return this.#own.length > 0 ? "own" : undefined;
   }
 
   get refused(): Problem {
     const mend = "Go on without it, send a smaller file or another format, or choose another model.";
-    const detail = `The model did not accept ${namesOf(this.#own.filter(isBinary))}. ${mend}`;
+    const detail = `The model did not accept ${namesOf(likeliest(this.#own))}. ${mend}`;
     return { code: "attachment_refused", detail };
   }
 
@@ -86,15 +92,24 @@ export class RequestFiles {
     return [text(`<file ${name} />`), { type: "file", mediaType, filename, data } as LanguageModelV3FilePart];
   }
 
-  #refusals(model: Model): (exchange: Exchange) => boolean {
-    const refusals = this.#request.history.flatMap(({ memo }, depth) => {
+  #refusals(model: Model): (file: Attachment, exchange: Exchange) => boolean {
+    const { history } = this.#request;
+    const refusals = history.flatMap(({ memo }, depth) => {
       const { filesRefused } = readMemo(memo);
-      return filesRefused?.model === nameOf(model) ? [{ ...filesRefused, depth }] : [];
+      return filesRefused?.model === nameOf(model) ? [{ of: filesRefused.of, depth }] : [];
     });
-    return ({ depth }) =>
-      this.withoutEarlier ||
-      refusals.some((refusal) => (refusal.of === "own" ? depth === refusal.depth : depth < refusal.depth));
+    if (this.dropped) refusals.push({ of: this.dropped, depth: history.length });
+    return (file, { depth, files }) =>
+      refusals.some(({ of, depth: at }) =>
+        of === "own"
+          ? depth === at && likeliest(files).includes(file)
+          : depth < at && (of === "earlier" || isBinary(file)),
+      );
   }
+}
+
+function likeliest(files: Attachment[]): Attachment[] {
+  return files.some(isBinary) ? files.filter(isBinary) : files;
 }
 
 function text(text: string): LanguageModelV3TextPart {

@@ -4,14 +4,17 @@ import { isPlainObject, type Json } from "../../../../transport/src/protocol/jso
 export type Signatures = Record<string, Record<string, string>>;
 export type SignedReasoning = { text: string; signatures: Signatures };
 
+/** A turn's own files, the images and PDFs before it, or all the files before it. */
+export type Suspects = "own" | "earlierBinary" | "earlier";
+
 /** What the engine keeps, privately, with a turn. */
 export type Memo = {
   /** Only the model that signed the reasoning gets it back. */
   signed?: { model: string; reasoning: SignedReasoning[] };
   /** The turn would fail every later request too, so none of them includes it. */
   leftOut?: boolean;
-  /** This model would not take the images and PDFs of this turn, or of those before it. */
-  filesRefused?: { model: string; of: "own" | "earlier" };
+  /** This model would not take these files. */
+  filesRefused?: { model: string; of: Suspects };
   /** Later requests start at this depth, because the history outgrew the model's context. */
   startAt?: number;
 };

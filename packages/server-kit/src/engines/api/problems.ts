@@ -39,7 +39,7 @@ export interface Failure {
   waitMs?: number;
   /** Whether the provider objected to reasoning from an earlier turn. */
   badSignature?: boolean;
-  /** Whether an image or a PDF could be the cause, if the request held one. */
+  /** Whether a file could be the cause, if the request held one. */
   badFile?: boolean;
 }
 
