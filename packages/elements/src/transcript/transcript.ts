@@ -1,8 +1,7 @@
 import { html, nothing, type CSSResultGroup, type PropertyValues, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import type { Feedback, Turn } from "../../../transport/src/protocol/conversation.js";
-import type { Delivery, RetainedConversation } from "../../../transport/src/store/retained.js";
+import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import type { SubmitOn } from "../composer/keys.js";
 import "../markdown/markdown.js";
 import type { AssistantMarkdown, FenceRenderer } from "../markdown/markdown.js";
@@ -19,8 +18,11 @@ import { Announcer } from "./announcer.js";
 import { entriesOf, keyOf } from "./entries.js";
 import { EntryList } from "./entry-list.js";
 import { renderEntry } from "./entry.js";
+import { hasReplaced, isNewSend } from "./following.js";
 import { renderOlder } from "./older.js";
+import { Pauses } from "./pauses.js";
 import type { Presenter } from "./presenter.js";
+import { Ratings, type FeedbackDetail } from "./ratings.js";
 import type { Reviser } from "./revising/reviser.js";
 import { Scroller } from "./scroller.js";
 import { transcriptStrings, type TranscriptStrings } from "./strings.js";
@@ -32,8 +34,6 @@ import { Waits } from "./waits.js";
 /** The least time between drawings while text arrives: just over 30 a second, half a screen's rate. */
 const PACE_MS = 31;
 const COPIED_MS = 2000;
-/** So long without text is a pause. */
-const PAUSE_MS = 700;
 const NONE: never[] = [];
 
 /** A framework may pass an equal object at every render. */
@@ -41,15 +41,6 @@ const byContent = {
   attribute: false,
   hasChanged: (now: unknown, before: unknown) => JSON.stringify(now) !== JSON.stringify(before),
 };
-
-/** The `detail` of `assistant-feedback`. */
-export interface FeedbackDetail {
-  conversationId: string;
-  turnId: string;
-  messageId: string;
-  /** Null where a rating was taken back. */
-  feedback: Feedback | null;
-}
 
 /**
  * A conversation's turns, and the messages on their way to it. docs/transcript.md lists its parts.
@@ -105,6 +96,8 @@ export class AssistantTranscript extends ConversationPart {
   });
 
   readonly #words = new Words(this, transcriptStrings);
+  readonly #ratings = new Ratings(this);
+  readonly #pauses = new Pauses(this.#list.element, () => this.#drawnAt);
   readonly #waits = new Waits(() => this.#refresh());
   readonly #presenter = new LazyView<Presenter>(
     this,
@@ -121,12 +114,9 @@ export class AssistantTranscript extends ConversationPart {
       refresh,
     });
   });
-  /** The answers whose rating is on its way. */
-  readonly #rating = new Set<string>();
 
   /** What the view was made from, apart from properties. */
   #sources: unknown[] = [];
-  #pauseTimer: ReturnType<typeof setInterval> | undefined;
   #view: View | undefined;
   #attached: AbortController | undefined;
   #drawnAt = 0;
@@ -166,7 +156,7 @@ export class AssistantTranscript extends ConversationPart {
     this.#sources = sources;
     this.#view = this.#createView();
     this.#presenter.render(!!(this.labels ?? this.avatars ?? this.renderers));
-    this.#watchForPauses(status === "working" && this.isConnected);
+    this.#pauses.watch(status === "working" && this.isConnected);
   }
 
   protected override render(): TemplateResult {
@@ -258,7 +248,7 @@ export class AssistantTranscript extends ConversationPart {
     this.#attached = undefined;
     this.#sources = [];
     this.#waits.clear();
-    this.#watchForPauses(false);
+    this.#pauses.watch(false);
   }
 
   #startAfresh(): void {
@@ -302,12 +292,7 @@ export class AssistantTranscript extends ConversationPart {
       unfold: (id) => this.#unfold(id),
       copy: (id, text) => void this.#copy(id, text),
       rate: (turnId, messageId, feedback) =>
-        void this.#rate(conversation, {
-          conversationId: conversation.conversationId,
-          turnId,
-          messageId,
-          feedback,
-        }),
+        void this.#ratings.send(conversation, turnId, messageId, feedback),
       edit: (turn, text) =>
         void this.#reviser.load().then(
           ({ editors }) => editors.open(turn, text, conversation),
@@ -316,14 +301,6 @@ export class AssistantTranscript extends ConversationPart {
       versions: (turn) => reviser?.versions.render(turn, view) ?? this.#reviser.render(),
     };
     return view;
-  }
-
-  /** By a clock of its own, so that arriving text has no timer to set. */
-  #watchForPauses(working: boolean): void {
-    const look = (): unknown =>
-      this.#list.element.classList.toggle("paused", performance.now() - this.#drawnAt > PAUSE_MS);
-    clearInterval(this.#pauseTimer);
-    if (working) this.#pauseTimer = setInterval(look, PAUSE_MS);
   }
 
   #refresh(): void {
@@ -362,15 +339,6 @@ export class AssistantTranscript extends ConversationPart {
     this.#redraw();
   }
 
-  async #rate(conversation: RetainedConversation, detail: FeedbackDetail): Promise<void> {
-    const { messageId, feedback } = detail;
-    if (this.#rating.has(messageId)) return;
-    this.#rating.add(messageId);
-    const stored = await conversation.setFeedback(messageId, feedback);
-    this.#rating.delete(messageId);
-    if (stored) emit(this, "assistant-feedback", detail);
-  }
-
   async #copy(id: string, text: string): Promise<void> {
     const ok = await copyText(text);
     if (!this.isConnected) return;
@@ -383,18 +351,6 @@ export class AssistantTranscript extends ConversationPart {
 
 function after(ms: number): Promise<void> {
   return new Promise((due) => setTimeout(due, ms));
-}
-
-function isNewSend(newest: Delivery | undefined, before: readonly Delivery[]): boolean {
-  const isSend = newest?.state === "sending" && !newest.replacesTurnId;
-  return isSend && !before.some(({ messageId }) => messageId === newest.messageId);
-}
-
-/** An edit or a regeneration may be far from the end, until the server has it. */
-function hasReplaced(latest: Turn | undefined, before: readonly Delivery[]): boolean {
-  return (
-    !!latest && before.some(({ messageId, replacesTurnId }) => replacesTurnId && messageId === keyOf(latest))
-  );
 }
 
 define("assistant-transcript", AssistantTranscript);
