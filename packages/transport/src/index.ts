@@ -24,5 +24,27 @@ export type { AssistantError, Problem } from "./protocol/problem.js";
 export type { ModelOption, Selection, SettingField } from "./protocol/settings.js";
 export type { Backend, Connection, Observer, Subscription } from "./store/backend.js";
 export type { Delivery, RetainedConversation, RetainOptions } from "./store/retained.js";
-export * from "./exports-forms.js";
-export * from "./exports-list.js";
+
+export { retainModels, type ModelChooser, type RetainedModels } from "./store/models.js";
+export type { ModelCatalogue } from "./store/models-catalogue.js";
+export {
+  retainQuestions,
+  type QuestionForm,
+  type QuestionsOptions,
+  type RetainedQuestions,
+} from "./store/questions.js";
+export type { Choice } from "./store/questions-choices.js";
+export {
+  parseQuestions,
+  questionsPrompt,
+  type ParsedQuestions,
+  type Question,
+} from "./store/questions-parse.js";
+export { retainSuggestions, type RetainedSuggestions, type SuggestionsOptions } from "./store/suggestions.js";
+export {
+  openConversationList,
+  type ConversationListStore,
+  type ListFilter,
+  type ListOptions,
+} from "./store/list.js";
+export type { ExportLabels, MarkdownFile } from "./store/list-export.js";

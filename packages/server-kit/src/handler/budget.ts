@@ -29,7 +29,8 @@ export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
   const changes = createRate(limits.changesPerMinute, MINUTE_MS, clock);
   const suggestions = createRate(limits.suggestionsPerMinute, MINUTE_MS, clock);
   const uploads = createRate(limits.uploadsPerMinute, MINUTE_MS, clock);
-  let visitorTurns = 0;
+  const turnSlots = createSlots(limits.visitorTurns);
+  const suggestionSlots = createSlots(limits.visitorTurns);
 
   return {
     visitor: (address) =>
@@ -44,13 +45,20 @@ export function createBudget(limits: HandlerLimits, clock: Clock): Budget {
           messages(context.actor, `${generation}:${messageKey}`),
           "You are sending messages too quickly.",
         ),
-      work() {
-        if (!isVisitor(context)) return () => {};
-        if (visitorTurns >= limits.visitorTurns) refuseFor(BUSY_RETRY_SECONDS, "The assistant is busy.");
-        visitorTurns++;
-        return () => visitorTurns--;
-      },
+      work: () => turnSlots(context),
+      suggestion: () => suggestionSlots(context),
     }),
+  };
+}
+
+/** Lets visitors hold `limit` slots at once. Taking one returns what gives it back. */
+function createSlots(limit: number): (context: Context) => () => void {
+  let taken = 0;
+  return (context) => {
+    if (!isVisitor(context)) return () => {};
+    if (taken >= limit) refuseFor(BUSY_RETRY_SECONDS, "The assistant is busy.");
+    taken++;
+    return () => taken--;
   };
 }
 

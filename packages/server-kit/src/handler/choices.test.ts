@@ -2,7 +2,8 @@
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { testRuntime } from "../test/fixtures.js";
+import { anonymousVisitors } from "../server.js";
+import { manualClock, testRuntime } from "../test/fixtures.js";
 import { scriptedEngine } from "../test/scripted-engine.js";
 import { as, startSite, until } from "../test/site.js";
 
@@ -132,6 +133,12 @@ describe.each([
   );
 });
 
+it("changes one setting while a required one is still unset", async () => {
+  const { conversation } = await chat({ configurationSchema: v.object({ a: v.string(), b: v.string() }) });
+  await conversation.configure({ configuration: { a: "set" } });
+  expect((await conversation.read()).configuration).toEqual({ a: "set" });
+});
+
 it("refuses at the start a catalogue or a schema that no form could show", () => {
   expect(() => testRuntime({ models: ["gpt-5"] })).toThrow("models must be a list");
   expect(() => testRuntime({ configurationSchema: v.object({ tags: v.array(v.string()) }) })).toThrow(
@@ -141,7 +148,7 @@ it("refuses at the start a catalogue or a schema that no form could show", () =>
 
 describe("suggestions", () => {
   it("are written by an engine from the last turns, and cost nothing before there are any", async () => {
-    const writer = scriptedEngine((run) => run.say("1. Why?\r\n\n- How?\nHow?").finish());
+    const writer = scriptedEngine((run) => run.say("Here are some:\n1. Why?\r\n\n- How?\nHow?").finish());
     const { ask, turn } = await chat({ suggestions: writer });
     expect((await ask(`POST ${CHAT}/suggestions`)).body).toEqual({ suggestions: [] });
     await turn();
@@ -166,6 +173,22 @@ describe("suggestions", () => {
     const { request } = await writer.next();
     abort.abort();
     await until(() => expect(request.signal.aborted).toBe(true));
+  });
+
+  it("never crowd out a visitor's message, and end on time even if the function does not", async () => {
+    const clock = manualClock();
+    let asked = false;
+    const suggestions = () => new Promise(() => (asked = true));
+    const { ask } = await chat(
+      { suggestions, clock },
+      { authenticate: anonymousVisitors(), limits: { visitorTurns: 1 } },
+    );
+    const visitor = { authorization: `Bearer ${(await ask("POST /visitors")).body.token}` };
+    const pending = ask(`POST ${CHAT}/suggestions`, {}, visitor);
+    await until(() => expect(asked).toBe(true));
+    expect((await ask(`POST ${CHAT}/messages`, { messageId: "m", text: "Hi" }, visitor)).status).toBe(202);
+    clock.advance(25_000);
+    expect((await pending).body).toEqual({ suggestions: [] });
   });
 
   it("are limited for each actor", async () => {

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../transport/src/protocol/json.js";
 import type { SendInput } from "../../../transport/src/protocol/operations.js";
-import { parseDeclared } from "../runtime/parse.js";
+import { misfit } from "../runtime/parse.js";
 import type { Desk } from "./desk.js";
 
 /** The message with only the `data` that the server has declared. */
@@ -9,5 +9,7 @@ export async function declaredData(
   { data, ...message }: SendInput,
 ): Promise<SendInput> {
   if (!schema || data === undefined) return message;
-  return { ...message, data: (await parseDeclared(schema, data, "data")) as JsonObject };
+  const result = await schema["~standard"].validate(data);
+  if (result.issues) throw misfit("data", result.issues[0]);
+  return { ...message, data: result.value as JsonObject };
 }

@@ -21,6 +21,8 @@ export interface Gate {
   message(generation: number): void;
   /** Asked before a resting conversation is set working. It returns what to call when that is over. */
   work(): () => void;
+  /** The same for writing suggestions, which must never crowd out a message. */
+  suggestion(): () => void;
 }
 
 export interface Caller {

@@ -6,7 +6,7 @@ import type { Configuration } from "../engines/contract.js";
 import type { Awaitable, Context } from "./environment.js";
 import { jsonSchemaOf } from "./json-schema.js";
 import type { LiveConversation } from "./live.js";
-import { parseDeclared } from "./parse.js";
+import { misfit, pathOf } from "./parse.js";
 import { notSupplied, refusal } from "./refusal.js";
 import type { Settings } from "./settings.js";
 
@@ -42,7 +42,9 @@ export function declare(schema: StandardSchemaV1): Declaration {
   const declared = Object.entries(properties as Record<string, JsonObject>);
   const fields = declared.map(([name, property]) => {
     if (!FIELD_TYPES.includes(property.type as string)) {
-      throw new TypeError(`"${name}" in configurationSchema must be a string, a number or a boolean.`);
+      throw new TypeError(
+        `"${name}" in configurationSchema must be a string, a number, a boolean, or a picklist or enum of them.`,
+      );
     }
     return { name, ...pick(property, FIELD_WORDS) } as SettingField;
   });
@@ -85,7 +87,14 @@ export async function configure(live: LiveConversation, change: JsonObject): Pro
     throw refusal("invalid_request", '"configuration.systemPrompt" must be a string.');
   }
   const configuration = publicConfiguration(settings, changed);
-  if (settings.declaration) await parseDeclared(settings.declaration.schema, configuration, "configuration");
+  const result = await settings.declaration?.schema["~standard"].validate(configuration);
+  // A field that is unset, or was set under an earlier schema, must not block the others.
+  const issue = result?.issues?.find((one) =>
+    pathOf(one)
+      .slice(0, 1)
+      .every((name) => name in change),
+  );
+  if (issue) throw misfit("configuration", issue);
   await live.commit(({ head, patch }) => {
     head.configuration = changed;
     patch.configuration = configuration;

@@ -11,7 +11,7 @@ import {
 import { idSchema } from "../../../transport/src/protocol/requests.js";
 import type { StorageKey } from "../storage/contract.js";
 import { requireAllowed } from "./access.js";
-import { admit, inspect, regenerate, type Caller } from "./admission.js";
+import { admit, inspect, regenerate, requireAvailable, type Caller } from "./admission.js";
 import { download, resolveNew } from "./attachments/holding.js";
 import type { FileContent } from "./attachments/options.js";
 import type { Uploads } from "./attachments/uploads.js";
@@ -180,7 +180,10 @@ export function conversationOf(
       generation: await (uploads?.eraseWith(live, () => erase(live)) ?? erase(live)),
     })),
     regenerate: command("regenerate", (live, input) => regenerate(live, input, caller)),
-    switchBranch: command("switchBranch", (live, { turnId }) => switchBranch(live, turnId).then(() => ({}))),
+    switchBranch: command("switchBranch", (live, { turnId }) => {
+      requireAvailable(live);
+      return switchBranch(live, turnId).then(() => ({}));
+    }),
     setFeedback: command("setFeedback", (live, input) => setFeedback(live, input, context).then(() => ({}))),
     update: command("update", (live, input) => update(live, input).then(() => ({}))),
     configure: command("configure", (live, input) => configure(live, input.configuration).then(() => ({}))),

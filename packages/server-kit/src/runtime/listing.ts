@@ -56,8 +56,8 @@ export async function listConversations(
 function folded(text: string): string {
   return text
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
+    .replace(/[\u0300-\u036f\u064b-\u065f]/g, "")
+    .toUpperCase();
 }
 
 async function* rowsOf(

@@ -12,18 +12,14 @@ export function parseRequest<Output>(schema: Schema<Output>, input: unknown, nam
   throw refusal("invalid_request", `${field === undefined ? name : `"${field}"`} ${faultOf(issue)}.`);
 }
 
-/** Parses the field `name` by a schema of the application's. */
-export async function parseDeclared(
-  schema: StandardSchemaV1,
-  input: unknown,
-  name: string,
-): Promise<unknown> {
-  const result = await schema["~standard"].validate(input);
-  if (!result.issues) return result.value;
-  const [issue] = result.issues;
-  const path = (issue?.path ?? []).map((step) => String(typeof step === "object" ? step.key : step));
-  const fault = `"${[name, ...path].join(".")}" does not fit the server's schema: ${issue?.message}`;
-  throw refusal("invalid_request", fault.slice(0, 300));
+/** The way to the field that a schema of the application's objects to. */
+export function pathOf({ path = [] }: StandardSchemaV1.Issue): string[] {
+  return path.map((step) => String(typeof step === "object" ? step.key : step));
+}
+
+export function misfit(name: string, issue: StandardSchemaV1.Issue = { message: "" }): Error {
+  const fault = `"${[name, ...pathOf(issue)].join(".")}" does not fit the server's schema: ${issue.message}`;
+  return refusal("invalid_request", fault.slice(0, 300));
 }
 
 function faultOf(issue: v.BaseIssue<unknown>): string {

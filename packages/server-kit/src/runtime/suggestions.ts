@@ -16,7 +16,7 @@ interface SuggestionRequest {
   signal: AbortSignal;
 }
 
-export type Suggester = Engine | ((request: SuggestionRequest) => Awaitable<Suggestion[]>);
+export type Suggester = Engine | ((request: SuggestionRequest) => Awaitable<(string | Suggestion)[]>);
 
 const TURNS = 3;
 const MOST = 6;
@@ -36,7 +36,7 @@ export async function suggest(
   if (!suggester) throw notSupplied("suggestions");
   const { conversationLog: turns, status } = await readPage(live, { limit: TURNS });
   if (status !== "ready") return [];
-  const over = gate?.work();
+  const over = gate?.suggestion();
   const deadline = new AbortController();
   const stopTimer = settings.clock.after(TIMEOUT_MS, () => deadline.abort());
   const request = {
@@ -46,10 +46,13 @@ export async function suggest(
     signal: AbortSignal.any([asked, deadline.signal]),
   };
   try {
-    const found = await (typeof suggester === "function"
-      ? suggester(request)
-      : followUps(settings, suggester, request));
-    return found.slice(0, MOST).map(({ label, prompt }) => ({ label, prompt }));
+    request.signal.throwIfAborted();
+    const found = await Promise.race([
+      typeof suggester === "function" ? suggester(request) : followUps(settings, suggester, request),
+      // The application's function may ignore its signal.
+      new Promise<[]>((resolve) => request.signal.addEventListener("abort", () => resolve([]))),
+    ]);
+    return found.slice(0, MOST).map(toSuggestion);
   } catch (error) {
     if (request.signal.aborted) return [];
     throw error;
@@ -60,11 +63,16 @@ export async function suggest(
   }
 }
 
+function toSuggestion(given: string | Suggestion): Suggestion {
+  const { label, prompt } = typeof given === "string" ? { label: openingWords(given), prompt: given } : given;
+  return { label, prompt };
+}
+
 async function followUps(
   { clock, log }: Settings,
   engine: Engine,
   { turns, context, signal }: SuggestionRequest,
-): Promise<Suggestion[]> {
+): Promise<string[]> {
   const spoken = turns.flatMap(({ messages }) =>
     messages.filter(({ role }) => role === "user" || role === "assistant"),
   );
@@ -86,7 +94,7 @@ async function followUps(
     if (answer.length > EXCERPT_LENGTH || (event.type === "finish" && event.problem)) return [];
   }
   if (signal.aborted) return [];
-  // Models number and bullet their lines, whatever they are told.
+  // Models introduce, number and bullet their lines, whatever they are told.
   const lines = answer.split("\n").map((line) => line.replace(/^\s*([-*•]|\d+[.)])\s+/, "").trim());
-  return [...new Set(lines)].filter(Boolean).map((prompt) => ({ label: openingWords(prompt), prompt }));
+  return [...new Set(lines)].filter((line) => /[^:：]$/.test(line));
 }
