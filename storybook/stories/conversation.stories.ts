@@ -1,7 +1,7 @@
 import type { StoryObj } from "@storybook/web-components-vite";
 import { html } from "lit";
 import { button, part, parts, textOf, until } from "../../packages/elements/src/test/dom.js";
-import "./looks.css";
+import "../../demo/pages/looks.css";
 import { scene } from "./scene.js";
 import { code, trip } from "./texts.js";
 

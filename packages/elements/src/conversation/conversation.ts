@@ -65,6 +65,7 @@ const wordsOf = (value: string | null): string[] | undefined => value?.split(/\s
  * @cssprop --assistant-width - The widest that the column grows.
  * @cssprop --assistant-gutter - The space beside the column.
  * @fires assistant-accepted - The server has stored a message that was sent through this element.
+ * @fires assistant-feedback - The server has stored a change of an answer's rating.
  * @fires assistant-event - An event from the server has been applied.
  */
 export class AssistantConversation extends ConversationHolder {
@@ -165,6 +166,7 @@ export class AssistantConversation extends ConversationHolder {
       .labels=${this.labels}
       .avatars=${this.avatars}
       .renderers=${this.renderers}
+      .submitOn=${this.submitOn}
     >
       <slot name="empty" slot="empty"
         ><p class="welcome" part="welcome" dir="auto" ?hidden=${!welcome}>${welcome}</p></slot

@@ -107,7 +107,7 @@ describe("the list by keyboard", () => {
     const { server, root, list, chat, shows } = await onRow("Boats");
     const deleted = record(root, "assistant-conversation-delete");
     await press("Enter", "Delete");
-    await focusIsOn("Cancel");
+    await focusIsOn("Keep it");
     expect(textOf(await part(list, "list-confirm"))).to.contain("Boats");
     await press("Escape");
     await focusIsOn("Boats");

@@ -68,7 +68,7 @@ export const listStrings: Readonly<ListStrings> = {
   deleteConversationQuestion: "Delete this conversation?",
   deleteConversationWarning:
     "“{title}” will be erased, with all its messages and files. This cannot be undone.",
-  keepConversation: "Cancel",
+  keepConversation: "Keep it",
   conversationRenamed: "Conversation renamed",
   conversationArchived: "Conversation archived",
   conversationRestored: "Conversation restored",

@@ -1,0 +1,41 @@
+import { expect } from "chai";
+import { attachmentsStrings } from "../attachments/strings.js";
+import { composerStrings } from "../composer/strings.js";
+import { conversationStrings } from "../conversation/strings.js";
+import { launcherStrings } from "../launcher/strings.js";
+import { listStrings } from "../list/strings.js";
+import { markdownStrings } from "../markdown/strings.js";
+import { modelsStrings } from "../models/strings.js";
+import { questionsStrings } from "../questions/strings.js";
+import { suggestionsStrings } from "../suggestions/strings.js";
+import { transcriptStrings } from "../transcript/strings.js";
+import ar from "./ar.js";
+import de from "./de.js";
+import es from "./es.js";
+import ja from "./ja.js";
+
+const english = [
+  attachmentsStrings,
+  composerStrings,
+  conversationStrings,
+  launcherStrings,
+  listStrings,
+  markdownStrings,
+  modelsStrings,
+  questionsStrings,
+  suggestionsStrings,
+  transcriptStrings,
+].flatMap(Object.entries);
+const placesOf = (text) => [...text.matchAll(/\{\w+\}/g)].flat().sort();
+
+it("gives each key one English text, whichever elements use it", () => {
+  const table = Object.fromEntries(english);
+  expect(english.filter(([key, text]) => table[key] !== text)).to.eql([]);
+});
+
+for (const [language, table] of Object.entries({ ar, de, es, ja })) {
+  it(`has every word in ${language}, with the same places to fill`, () => {
+    for (const [key, text] of english) expect(placesOf(table[key]), key).to.eql(placesOf(text));
+    expect(Object.keys(table)).to.eql(Object.keys(es));
+  });
+}
