@@ -4,7 +4,7 @@ import { problemResponse } from "../../packages/elements/src/test/server.js";
 import { scene } from "./scene.js";
 import { trip } from "./texts.js";
 
-export default { title: "Status" };
+export default { title: "Status", component: "assistant-conversation" };
 
 export const Refused: StoryObj = scene({
   loads: false,

@@ -5,7 +5,7 @@ import { isSend, problemResponse } from "../../packages/elements/src/test/server
 import { scene } from "./scene.js";
 import { trip } from "./texts.js";
 
-export default { title: "Transcript" };
+export default { title: "Transcript", component: "assistant-transcript" };
 
 const [question, answer] = trip;
 const half = answer.slice(0, 205);
