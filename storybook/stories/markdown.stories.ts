@@ -6,6 +6,7 @@ import { code, showcase } from "./texts.js";
 
 const meta: Meta = {
   title: "Markdown",
+  component: "assistant-markdown",
   args: { streaming: false },
   render: ({ text, streaming, sources, fenceRenderers }) =>
     html`<assistant-markdown
