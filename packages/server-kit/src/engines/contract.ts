@@ -26,6 +26,8 @@ export interface Configuration {
 export interface EngineRequest {
   /** The whole branch, oldest first. The last turn is the one to answer, and holds only its input. */
   history: PastTurn[];
+  /** For an edit or a regeneration, what this same engine kept with the turn that it replaces. */
+  replacedMemo?: Json;
   configuration: Configuration;
   /** The entry of the runtime's `models` that is to answer, where it has any. */
   selection?: Selection;

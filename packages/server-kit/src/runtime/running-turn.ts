@@ -1,9 +1,10 @@
 import type { Attachment, Turn, Usage } from "../../../transport/src/protocol/conversation.js";
 import type { Json } from "../../../transport/src/protocol/json.js";
 import { isAssistantError, messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
-import type { EngineEvent, PastTurn } from "../engines/contract.js";
+import type { EngineEvent, EngineRequest, PastTurn } from "../engines/contract.js";
 import { readBytes } from "./attachments/holding.js";
 import { readBranch } from "./branch.js";
+import { startedTurn } from "./branching.js";
 import { configurationFor } from "./configuration.js";
 import type { Draft } from "./draft.js";
 import type { Context } from "./environment.js";
@@ -125,7 +126,7 @@ export class RunningTurn {
     const { settings, head } = this.#live;
     const { engine, clock, log } = settings;
     const conversationId = this.#live.key.id;
-    const history = await this.#history();
+    const past = await this.#past();
     const choice = await modelFor(settings, context, head.selection);
     if (!choice)
       return failure("model_not_offered", "The chosen model is no longer offered. Choose another.");
@@ -136,7 +137,7 @@ export class RunningTurn {
     const { signal } = this.#abort;
     const readAttachment = (file: Attachment): Promise<Uint8Array | null> =>
       readBytes(this.#live, file, context, signal);
-    const request = { history, configuration, selection, context, signal, clock, readAttachment };
+    const request = { ...past, configuration, selection, context, signal, clock, readAttachment };
     for await (const event of engine.run({ ...request, log: (entry) => log({ ...entry, conversationId }) })) {
       const ending = this.ending ?? (await this.#take(event)) ?? this.ending;
       if (ending) return ending;
@@ -177,12 +178,18 @@ export class RunningTurn {
     }
   }
 
-  async #history(): Promise<PastTurn[]> {
-    const branch = await this.#live.read((tx) => readBranch(tx, this.record.turn, Infinity));
-    return branch.map(({ turn: { status, messages }, engine, memo }) => ({
-      status,
-      messages,
-      ...(engine === this.record.engine && memo !== undefined && { memo }),
-    }));
+  #past(): Promise<Pick<EngineRequest, "history" | "replacedMemo">> {
+    const { turn, engine, replaces } = this.record;
+    const memoOf = (record: TurnRecord): Json | undefined =>
+      record.engine === engine ? record.memo : undefined;
+    return this.#live.read(async (tx) => {
+      const history = (await readBranch(tx, turn, Infinity)).map((record): PastTurn => {
+        const { status, messages } = record.turn;
+        const memo = memoOf(record);
+        return { status, messages, ...(memo !== undefined && { memo }) };
+      });
+      const replacedMemo = replaces ? memoOf(await startedTurn(tx, replaces)) : undefined;
+      return { history, ...(replacedMemo !== undefined && { replacedMemo }) };
+    });
   }
 }

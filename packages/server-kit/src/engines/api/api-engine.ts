@@ -1,10 +1,11 @@
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { Json } from "../../../../transport/src/protocol/json.js";
 import type { Engine, EngineEvent, EngineRequest } from "../contract.js";
 import { pause } from "../pause.js";
 import { Answer } from "./answer.js";
 import { RequestFiles } from "./files.js";
 import { failureAtFinish, truncated, usageOf, type FinishPart } from "./finish.js";
-import { writeMemo, type Memo } from "./memo.js";
+import { readMemo, writeMemo, type Memo } from "./memo.js";
 import { ModelCall } from "./model-call.js";
 import {
   callOptions,
@@ -16,7 +17,7 @@ import {
   type Choices,
   type Model,
 } from "./options.js";
-import { overflow } from "./overflow.js";
+import { overflow, withInheritedStart } from "./overflow.js";
 import { problemOf, type Failure } from "./problems.js";
 import { holdsReasoning, textsOf, toPrompt } from "./prompt.js";
 import { classify, readError, type ProviderError } from "./provider-error.js";
@@ -41,7 +42,7 @@ interface Attempt {
 /** Answers with any AI SDK language model. */
 export function apiEngine(options: ApiEngineOptions): Engine {
   const settings = toApiSettings(options);
-  return { run: (request) => run(settings, request) };
+  return { run: (request) => run(settings, withInheritedStart(request)) };
 }
 
 async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerator<EngineEvent> {
@@ -148,23 +149,24 @@ async function report(
 function ending({ history }: EngineRequest, attempt: Attempt, failure?: Failure): EngineEvent {
   const { model, files, answer, finish } = attempt;
   const end = { type: "finish" as const, usage: finish && usageOf(finish) };
+  const keep = (memo: Memo): Json | undefined => writeMemo({ ...readMemo(history.at(-1)?.memo), ...memo });
   if (!failure) {
     const reasoning = answer.reasoning.signed;
-    const memo = writeMemo({
+    const memo = keep({
       ...(reasoning.length > 0 && { signed: { model: nameOf(model), reasoning } }),
       ...(files.dropped && { filesRefused: { model: nameOf(model), of: files.dropped } }),
     });
     return { ...end, memo };
   }
   if (!answer.hasText && files.suspects(failure) === "own") {
-    const memo = writeMemo({ filesRefused: { model: nameOf(model), of: "own" } });
+    const memo = keep({ filesRefused: { model: nameOf(model), of: "own" } });
     return { ...end, problem: files.refused, memo };
   }
   if (failure.code === "context_too_long") {
     const { problem, memo } = overflow(history, answer.hasText);
-    return { ...end, problem, memo: writeMemo(memo) };
+    return { ...end, problem, memo: keep(memo) };
   }
   // A provider goes on refusing while the refused message is in the history.
   const memo: Memo = failure.code === "refused" ? { leftOut: true } : {};
-  return { ...end, problem: problemOf(failure.code, failure.waitMs), memo: writeMemo(memo) };
+  return { ...end, problem: problemOf(failure.code, failure.waitMs), memo: keep(memo) };
 }

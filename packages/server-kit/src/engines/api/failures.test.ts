@@ -87,6 +87,12 @@ describe("retries", () => {
     ["provider_auth", 400, { message: "API key not valid. Please pass a valid API key." }],
     ["provider_quota", 429, { type: "insufficient_quota", message: "No." }],
     ["provider_quota", 429, { ...slowDown, details: { error_code: "enforced_spend_limit_reached" } }],
+    [
+      "provider_quota",
+      429,
+      { ...slowDown, details: [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }] },
+    ],
+    ["context_too_long", 429, { code: "rate_limit_exceeded", message: "Request too large for gpt-5" }],
     ["model_not_found", 404, { message: "No." }],
     ["refused", 400, { code: "content_filter", message: "No." }],
     ["provider_error", 400, { message: "No." }],

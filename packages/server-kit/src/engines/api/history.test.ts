@@ -118,6 +118,18 @@ test("says when the history has outgrown the model, and then goes on without its
   expect(contents(requests.at(-1))).toEqual(["3", "Yes.", "4", "Yes.", "5", "Yes.", "6"]);
 });
 
+test("goes on without the older half after a Retry too, however often it is pressed", async () => {
+  const { ask, requests, conversation } = await talkTo(chat, [yes, yes, yes, yes, tooLong, tooLong, yes]);
+  const retry = async ({ turnId }) =>
+    conversation.wait(await conversation.regenerate({ turnId, messageId: crypto.randomUUID() }));
+  for (const text of ["1", "2", "3", "4"]) await ask(text);
+  const second = await retry(await ask("5"));
+  expect(contents(requests.at(-1))).toEqual(["3", "Yes.", "4", "Yes.", "5"]);
+  await retry(await retry(second));
+  await ask("6");
+  expect(contents(requests.at(-1))).toEqual(["4", "Yes.", "5", "Yes.", "6"]);
+});
+
 test("forgets only the message itself when that is what is too long", async () => {
   const { ask, requests } = await talkTo(chat, [yes, tooLong, yes]);
   await ask("One");

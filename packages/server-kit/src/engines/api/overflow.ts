@@ -1,7 +1,7 @@
 import type { Attachment } from "../../../../transport/src/protocol/conversation.js";
 import type { Problem } from "../../../../transport/src/protocol/problem.js";
-import type { PastTurn } from "../contract.js";
-import type { Memo } from "./memo.js";
+import type { EngineRequest, PastTurn } from "../contract.js";
+import { readMemo, writeMemo, type Memo } from "./memo.js";
 import { exchangesOf, type Exchange } from "./prompt.js";
 
 const code = "context_too_long";
@@ -37,4 +37,13 @@ export function overflow(history: PastTurn[], answered: boolean): { problem: Pro
   const wayOn = answered ? "Ask it to continue" : "Send your message again";
   const detail = `This conversation has outgrown the model's memory. ${wayOn}, and it will go on without the older half.`;
   return { problem: { code, detail }, memo: { startAt, leftOut: !answered } };
+}
+
+/** Retry replaces the turn that noted where the history now starts, so the new turn takes that note over. */
+export function withInheritedStart(request: EngineRequest): EngineRequest {
+  const { history, replacedMemo } = request;
+  const { startAt } = readMemo(replacedMemo);
+  const latest = history.at(-1);
+  if (startAt === undefined || !latest) return request;
+  return { ...request, history: history.with(-1, { ...latest, memo: writeMemo({ startAt }) }) };
 }

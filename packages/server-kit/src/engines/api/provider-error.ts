@@ -19,8 +19,10 @@ const LONGEST_BODY = 10_000;
 // Providers share no codes for these, and often give none.
 const OVERFLOW =
   /context[ _](length|window|size)|exceed\w* (the )?context|prompt is too long|input is too long|request_too_large|maximum (prompt|model) length|exceeds the maximum number of tokens|string_above_max_length|reduce the length of the messages/i;
+/** OpenAI's 429 for one request that is over the account's tokens a minute. No wait lets it through. */
+const NEVER_FITS = /Request too large for/;
 const QUOTA =
-  /insufficient_quota|billing_error|spend_limit|credit.balance|API usage limits|insufficient (balance|credits)/i;
+  /insufficient_quota|billing_error|spend_limit|credit.balance|API usage limits|insufficient (balance|credits)|"quotaId":\s*"\w*PerDay/i;
 const AUTH = /authentication_error|permission_error|invalid_api_key|API_KEY_INVALID|API key not valid/i;
 const REFUSED = /content_filter|content_policy_violation|invalid_prompt/i;
 const BUSY = /overloaded|rate_limit|RESOURCE_EXHAUSTED/i;
@@ -71,7 +73,8 @@ function causeOf(error: ProviderError, now: number): Failure {
   const retry = { retryable: error.headers["x-should-retry"] !== "false", waitMs: waitOf(error, now) };
   if (status === 402 || QUOTA.test(said)) return { code: "provider_quota" };
   if (status === 401 || status === 403 || AUTH.test(said)) return { code: "provider_auth" };
-  if (status === 413 || (status !== 429 && OVERFLOW.test(said))) return { code: "context_too_long" };
+  if (status === 413 || NEVER_FITS.test(said) || (status !== 429 && OVERFLOW.test(said)))
+    return { code: "context_too_long" };
   if (status === 404) return { code: "model_not_found" };
   if (REFUSED.test(error.codes.join(" "))) return { code: "refused" };
   if ([429, 503, 529].includes(status) || BUSY.test(said)) return { code: "provider_busy", ...retry };
