@@ -82,7 +82,13 @@ export async function regenerate(
   caller: Caller,
 ): Promise<Receipt> {
   const { turn } = await live.read((tx) => startedTurn(tx, turnId));
-  const { text = "", data } = turn.messages[0] ?? {};
+  const [input] = turn.messages;
+  if (input?.role !== "user")
+    throw refusal(
+      "invalid_request",
+      "This turn does not answer a person's message. Send a new message instead.",
+    );
+  const { text, data } = input;
   return admit(live, { messageId, text, data, attachmentIds: idsOf(turn), replacesTurnId: turnId }, caller);
 }
 

@@ -121,6 +121,18 @@ it("returns to where each branch was left, and a subscriber follows, through any
   await fc.assert(property, { seed: 5, numRuns: 60 });
 });
 
+it.each(["switch", "edit"])("returns to a branch that a stale tab's %s entered far down", async (step) => {
+  const { ask, conversation, texts } = await chat();
+  const [root, fork, leaf] = [await ask("a"), await ask("b"), await ask("c")];
+  await ask("B", { replacesTurnId: fork.turnId });
+  if (step === "switch") await conversation.switchBranch({ turnId: leaf.turnId });
+  else await ask("C", { replacesTurnId: leaf.turnId });
+  const left = await texts();
+  await ask("A", { replacesTurnId: root.turnId });
+  await conversation.switchBranch({ turnId: root.turnId });
+  expect(await texts()).toEqual(left);
+});
+
 describe("feedback", () => {
   it("is stored with its answer, and each change is reported once", async () => {
     const reports = [];

@@ -21,7 +21,12 @@ export async function startedTurn(tx: ReadTransaction, turnId: string): Promise<
 }
 
 /** Returns `record` as the newest sibling of the turn that it replaces. */
-export async function branchOff(draft: Draft, record: TurnRecord, replacedId: string): Promise<TurnRecord> {
+export async function branchOff(
+  live: LiveConversation,
+  draft: Draft,
+  record: TurnRecord,
+  replacedId: string,
+): Promise<TurnRecord> {
   const { tx, head } = draft;
   const { parentTurnId, depth, siblingIds: elders } = (await startedTurn(tx, replacedId)).turn;
   if (elders.length >= MAX_SIBLINGS) {
@@ -35,6 +40,7 @@ export async function branchOff(draft: Draft, record: TurnRecord, replacedId: st
   }
   const turn = { ...record.turn, parentTurnId, depth, siblingIds };
   moveHead(draft, turn);
+  await chooseAncestors(live, draft, turn);
   return { ...record, turn, chosen: head.moves };
 }
 
@@ -45,7 +51,23 @@ export async function switchBranch(live: LiveConversation, turnId: string): Prom
     const record = await startedTurn(tx, turnId);
     moveHead(draft, await lastChosenLeaf(tx, record.turn));
     await put(tx, "turns", turnKey(record.turn), { ...record, chosen: head.moves });
+    await chooseAncestors(live, draft, record.turn);
   });
+}
+
+/** A stale tab or a script can name a turn that hangs from a branch other than the one shown. */
+async function chooseAncestors(
+  { snapshot }: LiveConversation,
+  { tx, head }: Draft,
+  turn: Turn,
+): Promise<void> {
+  const shown = new Set(snapshot.conversationLog.map(({ turnId }) => turnId));
+  for (let id = turn.parentTurnId; id !== null && !shown.has(id);) {
+    const record = await startedTurn(tx, id);
+    if (record.turn.siblingIds.length > 1)
+      await put(tx, "turns", turnKey(record.turn), { ...record, chosen: head.moves });
+    id = record.turn.parentTurnId;
+  }
 }
 
 function moveHead(draft: Draft, turn: Turn): void {

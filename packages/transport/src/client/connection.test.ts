@@ -84,6 +84,14 @@ describe("the connection", () => {
       `${origin}/wrong answered with status 404`,
     );
   });
+
+  it("names an endpoint that is no address, and asks nobody", async () => {
+    const asked = [];
+    const request = async (url) => (asked.push(url), new Response("<html>"));
+    const { problem } = await connected(retain({ endpoint: "http://" }, { request }), "refused");
+    expect(problem.detail).toContain('"http://" is not an address');
+    expect(asked).toEqual([]);
+  });
 });
 
 describe("credentials", () => {

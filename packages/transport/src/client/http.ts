@@ -32,7 +32,7 @@ export interface Credentials {
 
 export function siteOf(page: Page, options: ApiOptions): Site {
   const { endpoint = "/assistant", auth = options.getToken ? "token" : "auto" } = options;
-  return { page, options, auth, endpoint: absolute(endpoint, page.url()).replace(/\/+$/, "") };
+  return { page, options, auth, endpoint: absolute(endpoint, page.url()).replace(/(?<![:/])\/+$/, "") };
 }
 
 /** One that is no URL stays as it is, for the first request to report. */
@@ -89,6 +89,10 @@ export async function request(
   { method, body, signal }: { method: string; body?: object; signal: AbortSignal },
   { token, actorKey }: Credentials,
 ): Promise<Response> {
+  if (!URL.canParse(site.endpoint, "http://localhost")) {
+    const detail = `"${site.endpoint}" is not an address. Write the endpoint like https://example.com/assistant.`;
+    throw new AssistantError({ code: "invalid_request", detail, status: 400 });
+  }
   const send = site.options.request ?? fetch;
   const response = await send(site.endpoint + target, {
     method,

@@ -46,6 +46,14 @@ it("regenerates once for a double press", async () => {
   expect(line.calls.filter((call) => call.endsWith("/regeneration"))).toHaveLength(1);
 });
 
+it("tells a regeneration from an edit with the same text", async () => {
+  const { reader, turnId, line } = await answered();
+  line.next.push(drop);
+  expect(await reader.regenerate(turnId)).toMatchObject({ replacesTurnId: turnId, regenerates: true });
+  void reader.send({ text: "one", replacesTurnId: turnId });
+  expect(reader.$deliveries.get().map(({ regenerates }) => regenerates)).toEqual([true, undefined]);
+});
+
 it("shows a rating, a new title and the read mark to every reader", async () => {
   const { reader, endpoint } = await answered();
   const other = retain({ endpoint });

@@ -59,7 +59,8 @@ export function isFinal({ status: { state } }: Outgoing): boolean {
   return state === "accepted" || state === "gone";
 }
 
-export function toDelivery({ message, status }: Outgoing, offline: boolean): Delivery {
+export function toDelivery({ message: content, status, regenerates }: Outgoing, offline: boolean): Delivery {
+  const message = { ...content, ...(regenerates && { regenerates }) };
   if (status.state === "accepted" || status.state === "failed") return { ...message, ...status };
   if (status.state === "uncertain") return { ...message, state: "uncertain" };
   return { ...message, state: "sending", waiting: offline && status.state === "held" };

@@ -28,7 +28,11 @@ export type DeliveryState =
   // It may have arrived: inspect, never resend.
   | { state: "uncertain" };
 
-export type Delivery = OutgoingMessage & DeliveryState;
+export type Delivery = OutgoingMessage &
+  DeliveryState & {
+    /** Set for a regeneration, whose content the server takes from the turn that it replaces. */
+    regenerates?: true;
+  };
 
 export type OlderPage = { state: "idle" } | { state: "loading" } | { state: "failed"; problem: Problem };
 
