@@ -1,6 +1,6 @@
 export { createAssistantApi, type AssistantApi } from "./client/api.js";
 export { applyEvent } from "./protocol/events.js";
-export { attachmentsOf, type Attachments, type Upload } from "./store/attachments.js";
+export { retainAttachments, type RetainedAttachments, type Upload } from "./store/attachments.js";
 export { retainConversation } from "./store/registry.js";
 
 export type { ApiOptions } from "./client/options.js";
@@ -42,8 +42,8 @@ export {
 } from "./store/questions-parse.js";
 export { retainSuggestions, type RetainedSuggestions, type SuggestionsOptions } from "./store/suggestions.js";
 export {
-  openConversationList,
-  type ConversationListStore,
+  retainConversationList,
+  type RetainedConversationList,
   type ListFilter,
   type ListOptions,
 } from "./store/list.js";

@@ -2,8 +2,8 @@ import type { ReactiveController } from "lit";
 import type { AssistantApi } from "../../../transport/src/client/api.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import {
-  openConversationList,
-  type ConversationListStore,
+  retainConversationList,
+  type RetainedConversationList,
   type ListOptions,
 } from "../../../transport/src/store/list.js";
 import type { AssistantConversation } from "../conversation/conversation.js";
@@ -22,7 +22,7 @@ export class Source implements ReactiveController {
   /** The element that the list switches. Null where the list stands alone. */
   target: AssistantConversation | null = null;
   /** Undefined while it waits for an actor or a token, and while there is a `fault`. */
-  store: ConversationListStore | undefined;
+  store: RetainedConversationList | undefined;
   /** A mistake in the page. */
   fault: Problem | undefined;
   readonly #host: AssistantConversationList;
@@ -66,8 +66,8 @@ export class Source implements ReactiveController {
     const names = Object.keys(wanted ?? {}) as (keyof Wanted)[];
     if (before && wanted ? names.every((name) => before[name] === wanted[name]) : before === wanted) return;
     this.#opened = wanted;
-    this.store?.close();
-    this.store = wanted && openConversationList(wanted);
+    this.store?.release();
+    this.store = wanted && retainConversationList(wanted);
   }
 
   #findFault(): Problem | undefined {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { watchedStore } from "../../../server-kit/src/test/files.js";
 import { startSite, until } from "../../../server-kit/src/test/site.js";
-import { attachmentsOf } from "../index.js";
+import { retainAttachments } from "../index.js";
 import { connected, drop, interceptor, refuse, retain } from "../test/readers.js";
 
 const file = (name: string, text = name) => new File([text], name);
@@ -21,7 +21,7 @@ async function start(options = {}) {
   const reader = retain(site, { request, ...options });
   await connected(reader);
   await until(() => expect(reader.$snapshot.get()).not.toBeNull());
-  const files = attachmentsOf(reader);
+  const files = retainAttachments(reader);
   const states = (...expected: string[]) =>
     until(() => expect(files.$uploads.get().map(({ state }) => state)).toEqual(expected));
   const attach = async (name: string) => {
@@ -152,4 +152,19 @@ it("drops every file, finished or not, at a sign-out", async () => {
   reader.release({ forget: true });
   await states();
   expect(reader.$draftAttachments.get()).toEqual([]);
+});
+
+it("reads a file from memory until the last holder lets go, and keeps it in the draft", async () => {
+  const { reader, files, attach, line } = await start();
+  await attach("a.txt");
+  const [attachment] = reader.$draftAttachments.get();
+  const downloads = () => line.calls.filter((call) => call.endsWith(attachment.attachmentId)).length;
+  const other = retainAttachments(reader);
+  files.release();
+  await other.read(attachment);
+  expect(downloads()).toBe(0);
+  other.release();
+  expect(await (await retainAttachments(reader).read(attachment)).text()).toBe("a.txt");
+  expect(downloads()).toBe(1);
+  expect(reader.$draftAttachments.get()).toEqual([attachment]);
 });

@@ -6,6 +6,7 @@ import { MAX_ATTACHMENTS } from "../protocol/limits.js";
 import type { Problem } from "../protocol/problem.js";
 import { contentsOf } from "./attachments-contents.js";
 import { extensionOf } from "./extension.js";
+import { whileHeld, type Holders } from "./holders.js";
 import { problemOf } from "./outgoing.js";
 import type { RetainedConversation } from "./retained.js";
 import type { State } from "./state.js";
@@ -46,6 +47,11 @@ export interface Attachments {
   read(attachment: Attachment): Promise<Blob>;
 }
 
+export interface RetainedAttachments extends Attachments {
+  /** The last release frees the contents that `read` has kept. Uploads go on, and the draft keeps its files. */
+  release(): void;
+}
+
 const AT_ONCE = 2;
 
 const tooMany: Problem = {
@@ -58,12 +64,18 @@ const gone: Problem = {
   detail: "A file has expired, or is not in this conversation. Attach it again.",
 };
 
-/** The same for every reader of the conversation. */
-export function attachmentsOf(conversation: RetainedConversation): Attachments {
+/** Takes hold of a conversation's files. All who hold them share the uploads. */
+export function retainAttachments(conversation: RetainedConversation): RetainedAttachments {
+  const { hold, ...attachments } = attachmentsOf(conversation);
+  return { ...attachments, release: hold() };
+}
+
+/** For the elements, whose hold on the conversation is their hold on its files. */
+export function attachmentsOf(conversation: RetainedConversation): Attachments & Holders {
   return extensionOf(conversation, "attachments", createAttachments);
 }
 
-function createAttachments(state: State): Attachments {
+function createAttachments(state: State): Attachments & Holders {
   const { backend, conversationId, $snapshot, $draftAttachments } = state;
   const $uploads = atom<Upload[]>([]);
   const $refused = atom<RefusedFile[]>([]);
@@ -179,6 +191,7 @@ function createAttachments(state: State): Attachments {
     $uploads,
     $refused,
     read: contents.read,
+    ...whileHeld(() => [contents.clear]),
     add(files) {
       const uploads = [...$uploads.get()];
       const refused: RefusedFile[] = [];

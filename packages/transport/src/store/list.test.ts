@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { bo } from "../../../server-kit/src/test/fixtures.js";
 import { until } from "../../../server-kit/src/test/site.js";
-import { openConversationList } from "../index.js";
+import { retainConversationList } from "../index.js";
 import { refuse, retain, connected } from "../test/readers.js";
 import { listed } from "../test/listed.js";
 
@@ -161,5 +161,5 @@ it("is emptied when access is lost", async () => {
 });
 
 it("refuses a page size that the server would", () => {
-  expect(() => openConversationList({ pageSize: 101 })).toThrow("from 1 to 100");
+  expect(() => retainConversationList({ pageSize: 101 })).toThrow("from 1 to 100");
 });

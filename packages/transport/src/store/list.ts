@@ -22,7 +22,7 @@ export interface ListOptions extends ApiOptions {
 }
 
 /** No action rejects. One that fails resolves to false or null, and sets `$problem`. */
-export interface ConversationListStore {
+export interface RetainedConversationList {
   /** Newest first. Null until it has loaded, and once the actor has changed or lost access. */
   readonly $conversations: ReadableAtom<ConversationSummary[] | null>;
   readonly $filter: ReadableAtom<ListFilter>;
@@ -47,11 +47,11 @@ export interface ConversationListStore {
   exportMarkdown(conversationId: string, labels?: Partial<ExportLabels>): Promise<MarkdownFile | null>;
   /** Connects and reads now, without waiting for the next try. */
   reconnect(): void;
-  close(): void;
+  release(): void;
 }
 
-/** Follows the actor's conversations, over the socket that its retained conversations use, until `close()`. */
-export function openConversationList(options: ListOptions = {}): ConversationListStore {
+/** Follows the actor's conversations, over the socket that its retained conversations use, until `release()`. */
+export function retainConversationList(options: ListOptions = {}): RetainedConversationList {
   const { pageSize = DEFAULT_PAGE_SIZE } = options;
   if (!Number.isInteger(pageSize) || pageSize < 1 || pageSize > MAX_PAGE_SIZE)
     throw new RangeError(`pageSize must be a whole number from 1 to ${MAX_PAGE_SIZE}, not ${pageSize}.`);
@@ -141,7 +141,7 @@ export function openConversationList(options: ListOptions = {}): ConversationLis
       subscription.reconnect();
       pages.retry();
     },
-    close() {
+    release() {
       subscription.close();
       endEra();
     },

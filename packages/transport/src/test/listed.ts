@@ -3,7 +3,7 @@ import { WebSocket } from "ws";
 import { memoryStorage } from "../../../server-kit/src/runtime.js";
 import { manualClock } from "../../../server-kit/src/test/fixtures.js";
 import { startSite, until } from "../../../server-kit/src/test/site.js";
-import { openConversationList, type ListOptions } from "../index.js";
+import { retainConversationList, type ListOptions } from "../index.js";
 
 /** A server that holds a conversation for each id, titled alike, and ada's list of them. */
 export async function listed(ids: string[], options: ListOptions = {}, serverOptions = {}) {
@@ -19,14 +19,14 @@ export async function listed(ids: string[], options: ListOptions = {}, serverOpt
 
   const line = listLine();
   const { endpoint } = site;
-  const list = openConversationList({
+  const list = retainConversationList({
     endpoint,
     getToken: () => "key-ada",
     request: line.request,
     WebSocket,
     ...options,
   });
-  onTestFinished(() => list.close());
+  onTestFinished(() => list.release());
   const titles = () => list.$conversations.get()?.map(({ title }) => title);
   const shows = (...expected: string[]) => until(() => expect(titles()).toEqual(expected));
   return { ...site, list, line, say, titles, shows };
