@@ -197,3 +197,23 @@ describe("suggestions", () => {
     expect([await status("ada"), await status("ada"), await status("bo")]).toEqual([200, 429, 200]);
   });
 });
+
+it.each([{ tone: "rude" }, { tone: { role: "system" } }, { words: 501 }, { words: 1.5 }, { name: "Longer" }])(
+  "refuses %o, though the schema would fall back to a default for it",
+  async (configuration) => {
+    const { ask, turn, lastRequest } = await chat({
+      configurationSchema: z.object({
+        tone: z.enum(["plain", "warm"]).catch("plain"),
+        words: z.int().max(500).catch(100),
+        name: z.string().max(5).catch(""),
+      }),
+    });
+    const { body } = await ask(`PATCH ${CHAT}/configuration`, { configuration });
+    expect(body).toMatchObject({
+      status: 400,
+      detail: expect.stringContaining(Object.keys(configuration)[0]),
+    });
+    await turn();
+    expect(lastRequest().configuration).toEqual({ tone: "plain", words: 100, name: "" });
+  },
+);

@@ -95,10 +95,25 @@ export async function configure(live: LiveConversation, change: JsonObject): Pro
       .every((name) => name in change),
   );
   if (issue) throw misfit("configuration", issue);
+  for (const field of settings.declaration?.fields ?? []) {
+    const value = change[field.name] ?? null;
+    if (value === null || fits(field, value)) continue;
+    const mend = "Choose one that capabilities.settings allows.";
+    throw refusal("invalid_request", `"configuration.${field.name}" cannot have this value. ${mend}`);
+  }
   await live.commit(({ head, patch }) => {
     head.configuration = changed;
     patch.configuration = configuration;
   });
+}
+
+/** A schema that coerces or falls back passes any value, and it is the value as sent that is kept. */
+function fits(field: SettingField, value: Json): boolean {
+  const { type, minimum = -Infinity, maximum = Infinity, maxLength = Infinity } = field;
+  if (type === "integer" ? !Number.isInteger(value) : typeof value !== type) return false;
+  if (field.enum) return field.enum.some((option) => option === value);
+  if (typeof value === "number") return value >= minimum && value <= maximum;
+  return typeof value !== "string" || [...value].length <= maxLength;
 }
 
 function merged(
