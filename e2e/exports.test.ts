@@ -7,6 +7,7 @@ import { scratchFolder } from "./test/command.js";
 import { root, run } from "./test/programs.js";
 
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const documented = readFileSync(join(root, "docs/exports.md"), "utf8");
 const entryPoints = Object.entries<string>(manifest.exports)
   .filter(([, file]) => file.endsWith(".js"))
   .map(([path, file]) => ({ name: `assistant-elements${path.slice(1)}`, file: join(root, file) }));
@@ -25,12 +26,13 @@ function declaredIn(file: string): string[] {
   return checker.getExportsOfModule(module).map(({ name }) => name);
 }
 
-it("imports every entry point in Node, and exports these names and no others", async () => {
+it("imports every entry point in Node, and exports these documented names and no others", async () => {
   const exported: Record<string, { values: string[]; types: string[] }> = {};
   for (const { name, file } of entryPoints) {
     const values = (await afterImporting(name, "Object.keys(entry)")) as string[];
     const types = declaredIn(file).filter((declared) => !values.includes(declared));
     exported[name] = { values, types: types.sort() };
+    expect([...values, ...types].filter((one) => !documented.includes(`\`${one}\``))).toEqual([]);
   }
   expect(exported).toMatchInlineSnapshot(`
     {
