@@ -9,7 +9,6 @@ export const codeStyles: CSSResult = css`
     padding: 0.12em 0.35em;
     border-radius: 0.35em;
     background: color-mix(in srgb, currentColor 8%, transparent);
-    unicode-bidi: plaintext;
   }
   [part="code-block"] {
     border: 1px solid var(--_border);

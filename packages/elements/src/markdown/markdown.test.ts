@@ -52,6 +52,22 @@ describe("text", () => {
     expect(directions("blockquote, table, td, pre")).to.eql(["rtl", "rtl", "ltr", "ltr"]);
   });
 
+  it("takes a block's direction from its words, not from the code that opens it", async () => {
+    const element = await show("`npm` שלום\n\n- `npm` שלום\n\n> `npm` שלום");
+    const directions = all(element, "p, li, blockquote").map((node) => getComputedStyle(node).direction);
+    expect([...new Set(directions)]).to.eql(["rtl"]);
+  });
+
+  it("keeps a number under its heading in a right-to-left table", async () => {
+    const element = await show("| שלום |\n|-|\n| 1 |");
+    const [heading, number] = all(element, "th, td").map((cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getBoundingClientRect().right;
+    });
+    expect(number).to.be.closeTo(heading!, 1);
+  });
+
   it("numbers a long list through to its end, as one list", async () => {
     const element = await show("7. item\n".repeat(260));
     expect(all(element, "ol").map((list) => list.getAttribute("start"))).to.eql(["7"]);

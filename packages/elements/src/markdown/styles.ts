@@ -172,8 +172,12 @@ const textStyles = css`
     background: var(--_surface);
     font-weight: 600;
   }
-  th:not([align]) {
-    text-align: start;
+  /* By the table's direction, since a cell's own would take a number away from its heading. */
+  tr > :not([align]) {
+    text-align: left;
+  }
+  tr:dir(rtl) > :not([align]) {
+    text-align: right;
   }
   td {
     border-top: 1px solid var(--_border);

@@ -56,7 +56,7 @@ function leafView(token: Token, context: Context): View {
     case "br":
       return h("br");
     case "code_inline":
-      return h("code", { part: "inline-code" }, [token.content]);
+      return h("code", { part: "inline-code", dir: "auto" }, [token.content]);
     case "math":
       return mathView(token.content, token.info === "display", context);
     case "image":
