@@ -72,6 +72,18 @@ describe("the status area", () => {
     await until(() => parts(chat.element, "status").length === 0);
   });
 
+  it("keeps the endpoint from a person whose action met a lost connection, in their language", async () => {
+    const chat = await openChat();
+    await chat.send("Hi");
+    const stop = await button(chat.element, "Stop");
+    chat.server.intercept = () => Response.error();
+    stop.click();
+    const notice = await part(chat.element, "status-problem");
+    expect(textOf(notice)).to.contain("Check your connection").and.not.to.contain(chat.server.endpoint);
+    chat.element.lang = "de";
+    await until(() => textOf(notice).includes("Prüfe deine Verbindung"));
+  });
+
   it("keeps an answer that could not be saved in view, and saves it when asked", async () => {
     const chat = await openChat();
     await chat.send("Hi");

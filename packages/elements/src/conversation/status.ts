@@ -87,7 +87,7 @@ function renderNotice(
       ${icon(alertIcon)}
       <span
         >${title ? html`<strong>${title}</strong>` : nothing}
-        <span dir="auto">${problem && words.problem(problem)}</span></span
+        <span dir="auto">${problem && words.problem(problem, kind !== "offline")}</span></span
       >
     </p>
     <button class="button" part="status-action" @click=${onClick}>${label}</button>

@@ -5,6 +5,7 @@ import type { ListStrings } from "../list/strings.js";
 import type { MarkdownStrings } from "../markdown/strings.js";
 import type { ModelsStrings } from "../models/strings.js";
 import type { QuestionsStrings } from "../questions/strings.js";
+import type { SharedStrings } from "../shared/strings.js";
 import type { SuggestionsStrings } from "../suggestions/strings.js";
 import type { TranscriptStrings } from "../transcript/strings.js";
 
@@ -33,7 +34,8 @@ export const conversationStrings: Readonly<ConversationStrings> = {
 };
 
 /** Every word that the elements show. `problem_<code>` takes the place of that problem's own sentence. */
-export type AssistantStrings = ConversationStrings &
+export type AssistantStrings = SharedStrings &
+  ConversationStrings &
   ComposerStrings &
   TranscriptStrings &
   MarkdownStrings &

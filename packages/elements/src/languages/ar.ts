@@ -7,6 +7,7 @@ const strings: AssistantStrings = {
   offline: "جارٍ إعادة الاتصال…",
   refused: "تعذّر اتصال المساعد",
   unsaved: "تعذّر حفظ المحادثة",
+  unreachable: "تعذّر الوصول إلى المساعد. تحقق من اتصالك وحاول مرة أخرى.",
   tryAgain: "حاول مرة أخرى",
   retrySave: "إعادة الحفظ",
   dismiss: "تجاهل",

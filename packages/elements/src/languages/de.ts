@@ -7,6 +7,7 @@ const strings: AssistantStrings = {
   offline: "Verbindung wird wiederhergestellt …",
   refused: "Der Assistent konnte sich nicht verbinden",
   unsaved: "Die Unterhaltung konnte nicht gespeichert werden",
+  unreachable: "Der Assistent ist nicht erreichbar. Prüfe deine Verbindung und versuche es erneut.",
   tryAgain: "Erneut versuchen",
   retrySave: "Erneut speichern",
   dismiss: "Ausblenden",

@@ -7,6 +7,7 @@ const strings: AssistantStrings = {
   offline: "Reconectando…",
   refused: "El asistente no ha podido conectarse",
   unsaved: "No se ha podido guardar la conversación",
+  unreachable: "No se puede contactar con el asistente. Comprueba tu conexión e inténtalo de nuevo.",
   tryAgain: "Intentar de nuevo",
   retrySave: "Guardar de nuevo",
   dismiss: "Cerrar",

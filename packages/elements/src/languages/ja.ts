@@ -7,6 +7,7 @@ const strings: AssistantStrings = {
   offline: "再接続中…",
   refused: "アシスタントに接続できませんでした",
   unsaved: "会話を保存できませんでした",
+  unreachable: "アシスタントに接続できません。接続を確認して、もう一度お試しください。",
   tryAgain: "もう一度試す",
   retrySave: "もう一度保存",
   dismiss: "閉じる",

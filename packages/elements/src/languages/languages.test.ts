@@ -7,6 +7,7 @@ import { listStrings } from "../list/strings.js";
 import { markdownStrings } from "../markdown/strings.js";
 import { modelsStrings } from "../models/strings.js";
 import { questionsStrings } from "../questions/strings.js";
+import { sharedStrings } from "../shared/strings.js";
 import { suggestionsStrings } from "../suggestions/strings.js";
 import { transcriptStrings } from "../transcript/strings.js";
 import ar from "./ar.js";
@@ -23,6 +24,7 @@ const english = [
   markdownStrings,
   modelsStrings,
   questionsStrings,
+  sharedStrings,
   suggestionsStrings,
   transcriptStrings,
 ].flatMap(Object.entries);

@@ -27,7 +27,7 @@ export function renderNotice({ title, problem, action }: Notice, words: Words<Li
   return html`<div class="notice ${problem ? "failure" : ""}" part="list-notice">
     <p>
       ${title ? html`<strong>${title}</strong>` : nothing}
-      <span dir="auto">${problem && words.problem(problem)}</span>
+      <span dir="auto">${problem && words.problem(problem, !title)}</span>
     </p>
     ${action && html`<button class="button" @click=${action.run}>${action.label}</button>`}
   </div>`;

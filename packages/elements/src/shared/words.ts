@@ -2,7 +2,7 @@ import type { ReactiveController, ReactiveElement } from "lit";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import { translation } from "../languages/load.js";
 import { findById } from "./conversation-link.js";
-import { fill } from "./strings.js";
+import { fill, sharedStrings } from "./strings.js";
 
 type Host = ReactiveElement & { strings?: object; for?: string };
 type Overrides = Record<string, string>;
@@ -41,9 +41,14 @@ export class Words<Table extends object> implements ReactiveController {
     return this.#value;
   }
 
-  /** The string `problem_<code>` if there is one, and else the problem's own sentence, its `{detail}`. */
-  problem({ code, detail }: Problem): string {
-    return fill((this.value as Overrides)[`problem_${code}`] ?? "{detail}", { detail });
+  /**
+   * The string `problem_<code>` if there is one, and else the problem's own sentence, its `{detail}`.
+   * That of a network error names the endpoint, which helps only while it has not `everAnswered`.
+   */
+  problem({ code, detail }: Problem, everAnswered = true): string {
+    const words = { ...sharedStrings, ...(this.value as Overrides) } as Overrides;
+    const plain = everAnswered && code === "network_error" ? words["unreachable"] : undefined;
+    return fill(words[`problem_${code}`] ?? plain ?? "{detail}", { detail });
   }
 
   hostConnected(): void {
