@@ -11,8 +11,13 @@ export function keepPanelBeside(host: ReactiveElement): ReactiveController {
     const { clientWidth } = document.documentElement;
     const above = top > innerHeight - bottom;
     const start = host.matches(":dir(rtl)") ? right - panel.offsetWidth : left;
+    const within = (x: number, least: number, most: number): number =>
+      Math.max(least + GAP, Math.min(x, most - panel.offsetWidth - GAP));
+    // So that it does not hang over the edge of a narrow conversation, such as a launcher's.
+    const composer = host.closest("assistant-composer")?.getBoundingClientRect();
+    const wanted = composer ? within(start, composer.left, composer.right) : start;
     const lengths = {
-      left: `${Math.max(GAP, Math.min(start, clientWidth - panel.offsetWidth - GAP))}px`,
+      left: `${within(wanted, 0, clientWidth)}px`,
       top: above ? "auto" : `${bottom + GAP}px`,
       bottom: above ? `${innerHeight - top + GAP}px` : "auto",
       room: `${(above ? top : innerHeight - bottom) - 2 * GAP}px`,

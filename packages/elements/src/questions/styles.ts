@@ -9,6 +9,7 @@ const form = css`
     margin: 4px auto 8px;
     overflow-wrap: anywhere;
     animation: appear 0.2s ease-out;
+    container-type: inline-size;
   }
   .card {
     display: grid;
@@ -69,6 +70,18 @@ const form = css`
   .quiet {
     border-color: transparent;
     color: var(--_muted);
+  }
+  @container (width < 420px) {
+    .card .foot .note {
+      flex-basis: 5em;
+    }
+    .card .quiet {
+      padding-inline: 6px;
+    }
+    .primary {
+      flex: 1 0 100%;
+      justify-content: center;
+    }
   }
   .chips {
     margin-bottom: 4px;

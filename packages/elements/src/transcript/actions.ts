@@ -14,6 +14,12 @@ export function isLocked(turn: Turn, view: View): boolean {
   return view.busy || !!revisionOf(turn, view.deliveries);
 }
 
+/** The button goes with the turn that it replaces, and the next thing to do is to write. */
+export function regenerate({ turnId }: Turn, { conversation, focusComposer }: View): void {
+  void conversation.regenerate(turnId);
+  focusComposer();
+}
+
 /** The line under a person's message. */
 export function inputActions(input: TextMessage, turn: Turn, view: View): TemplateResult {
   const branches = view.capabilities.branches && input === inputOf(turn);
@@ -31,7 +37,7 @@ export function inputActions(input: TextMessage, turn: Turn, view: View): Templa
 
 /** The line under a turn's whole answer. Its last message holds the rating. */
 export function answerActions(turn: Turn, view: View): TemplateResult | typeof nothing {
-  const { capabilities, conversation, strings } = view;
+  const { capabilities, strings } = view;
   const answers = answersOf(turn);
   const last = answers.at(-1);
   if (!last) return nothing;
@@ -44,16 +50,16 @@ export function answerActions(turn: Turn, view: View): TemplateResult | typeof n
     thumb("up", "feedback-up", strings.goodAnswer),
     thumb("down", "feedback-down", strings.badAnswer),
   ];
-  const regenerate = iconButton({
+  const again = iconButton({
     part: "message-regenerate",
     label: strings.regenerate,
     outline: retryIcon,
     inactive: isLocked(turn, view),
-    act: () => conversation.regenerate(turn.turnId),
+    act: () => regenerate(turn, view),
   });
   const buttons = [
     capabilities.feedback ? thumbs : nothing,
-    capabilities.branches && inputOf(turn) ? regenerate : nothing,
+    capabilities.branches && inputOf(turn) ? again : nothing,
   ];
   return line(answers, turn, buttons, view);
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import { alertIcon, icon } from "../shared/icons.js";
-import { isLocked } from "./actions.js";
+import { isLocked, regenerate } from "./actions.js";
 import { button } from "./button.js";
 import { inputOf } from "./entries.js";
 import type { View } from "./view.js";
@@ -51,7 +51,7 @@ function waysOn(turn: Turn, confirming: boolean, view: View): TemplateResult[] {
   const input = inputOf(turn);
   if (!input) return [];
   if (view.capabilities.branches)
-    return [button(strings.retry, () => conversation.regenerate(turn.turnId), isLocked(turn, view))];
+    return [button(strings.retry, () => regenerate(turn, view), isLocked(turn, view))];
   const { text, data, attachments } = input;
   return [button(strings.tryAgain, () => conversation.send({ text, data, attachments }))];
 }

@@ -31,6 +31,11 @@ describe("speakers", () => {
     expect([textOf(text), text.ariaHidden]).to.deep.equal(["AL", "true"]);
     expect(picture).to.include({ src: avatars.assistant, alt: "" });
   });
+
+  it("take a file's bare name for a picture", async () => {
+    const { element } = await openStage(history(1), { avatars: { assistant: "img/bot.svg?v=2" } });
+    expect((await part(element, "avatar-assistant")).getAttribute("src")).to.equal("img/bot.svg?v=2");
+  });
 });
 
 describe("a message", () => {

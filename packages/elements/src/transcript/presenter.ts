@@ -5,7 +5,7 @@ import type { View as LoadedView } from "../shared/lazy-view.js";
 import type { Speakers } from "../shared/presentation.js";
 import type { AssistantTranscript } from "./transcript.js";
 
-const PICTURE = /^(\.{0,2}\/|https?:|data:image\/|blob:)/i;
+const PICTURE = /^(\.{0,2}\/|https?:|data:image\/|blob:)|\.(avif|gif|jpe?g|png|svg|webp)\b/i;
 
 const styles = css`
   .byline {

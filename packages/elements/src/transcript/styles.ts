@@ -18,6 +18,11 @@ const frame = css`
     outline-offset: -2px;
     scrollbar-width: thin;
     scrollbar-gutter: stable both-edges;
+    /* What takes the focus stays clear of Jump to latest. */
+    scroll-padding-bottom: min(56px, 25%);
+  }
+  .away:not(:focus-visible) {
+    mask-image: linear-gradient(to top, #0000, #000 24px);
   }
   .entries {
     display: flow-root;

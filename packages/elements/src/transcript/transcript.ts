@@ -44,7 +44,7 @@ const byContent = {
 
 /**
  * A conversation's turns, and the messages on their way to it. docs/transcript.md lists its parts.
- * @fires assistant-focus-composer - After Edit or Discard, when the composer should take the focus.
+ * @fires assistant-focus-composer - After Edit, Discard, Save or Regenerate, when the composer should take the focus.
  * @fires assistant-feedback - The server has stored a rating given here. `detail` has `conversationId`, `turnId`, `messageId` and `feedback`.
  * @slot empty - Shown once the conversation has loaded, while it has no messages.
  * @csspart transcript - The scroller.
@@ -166,7 +166,7 @@ export class AssistantTranscript extends ConversationPart {
     const isEmpty = !snapshot?.conversationLog.length && !this.#deliveries.value?.length;
     this.#list.element.hidden = isEmpty;
     return html`<div
-        class="scroller"
+        class=${this.away ? "scroller away" : "scroller"}
         part="transcript"
         role="region"
         aria-label=${strings.transcript}

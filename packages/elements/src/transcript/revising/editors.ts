@@ -85,15 +85,17 @@ export class Editors implements ReactiveController {
       </div>
       <div class="buttons">
         <p><bdi>${isWaiting(turn, view) ? strings.editWaits : strings.editKeeps}</bdi></p>
-        ${button(strings.cancelEdit, cancel)}
-        <button
-          class="button primary"
-          part="editor-save"
-          aria-disabled=${inactive || nothing}
-          @click=${inactive ? nothing : save}
-        >
-          ${strings.saveEdit}
-        </button>
+        <div class="buttons">
+          ${button(strings.cancelEdit, cancel)}
+          <button
+            class="button primary"
+            part="editor-save"
+            aria-disabled=${inactive || nothing}
+            @click=${inactive ? nothing : save}
+          >
+            ${strings.saveEdit}
+          </button>
+        </div>
       </div>
     </div>`;
   }
@@ -112,7 +114,7 @@ export class Editors implements ReactiveController {
   }
 
   /** The editor closes only once the store holds the text, which from then on keeps it through any failure. */
-  async #save(edit: Edit, input: TextMessage, { conversation }: View): Promise<void> {
+  async #save(edit: Edit, input: TextMessage, { conversation, focusComposer }: View): Promise<void> {
     const { turn, text } = edit;
     const held = () => revisionOf(turn, conversation.$deliveries.get());
     if (edit.saving) return;
@@ -129,7 +131,9 @@ export class Editors implements ReactiveController {
     void (text === input.text
       ? conversation.regenerate(turn.turnId)
       : conversation.send({ text, data: input.data, replacesTurnId: turn.turnId }));
-    if (held()) this.#close(edit);
+    if (!held()) return;
+    this.#close(edit);
+    focusComposer();
   }
 
   #cancel(edit: Edit): void {

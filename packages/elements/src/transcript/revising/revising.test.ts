@@ -74,6 +74,17 @@ describe("an edit", () => {
     await chat.shows("Q1", "A1", "Q2", "A2");
   });
 
+  it("leaves the caret in the composer once it is saved, as Regenerate does", async () => {
+    const chat = await chatWith(1);
+    await edit(chat, " again");
+    await enter();
+    await answer(chat, "B1");
+    expect(focused() === chat.input).to.equal(true);
+    await press(chat, "Regenerate");
+    await answer(chat, "C1");
+    expect(focused() === chat.input).to.equal(true);
+  });
+
   it("is called off by Escape, which returns the focus, and no key reaches the page", async () => {
     const chat = await chatWith(1);
     const keys: string[] = [];

@@ -33,6 +33,9 @@ export const styles: CSSResult = css`
     border-color: var(--_accent);
     outline: 1px solid var(--_accent);
   }
+  .scroller:has(.editor:focus-within) + .jump {
+    visibility: hidden;
+  }
   /* A hidden copy of the text gives the box its height. */
   .grower {
     display: grid;
@@ -62,13 +65,14 @@ export const styles: CSSResult = css`
     resize: none;
     scrollbar-width: thin;
   }
-  .editor .buttons {
+  .editor > .buttons {
     justify-content: end;
     padding-block-start: 10px;
     padding-inline: 16px 10px;
   }
   .editor p {
-    flex: 1 1 14em;
+    flex: 1 1 7em;
+    line-height: 1.35;
     color: var(--_muted);
     font-size: max(12px, 0.78em);
   }
