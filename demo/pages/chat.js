@@ -17,12 +17,18 @@ sidebar.addEventListener("assistant-conversation-select", ({ detail }) => {
   sidebar.togglePopover(false);
 });
 
-document.querySelector("#scheme").addEventListener("change", ({ target }) => {
-  document.documentElement.style.colorScheme = target.value;
-});
-document.querySelector("#language").addEventListener("change", ({ target }) => {
-  Object.assign(document.querySelector(".app"), {
-    lang: target.value,
-    dir: target.value === "ar" ? "rtl" : "ltr",
+/** Applies a select's choice, now and after a reload, which the demo's answers invite. */
+function prefer(id, apply) {
+  const select = document.getElementById(id);
+  select.value = sessionStorage.getItem(id) ?? select.value;
+  apply(select.value);
+  select.addEventListener("change", () => {
+    apply(select.value);
+    sessionStorage.setItem(id, select.value);
   });
-});
+}
+
+prefer("scheme", (scheme) => (document.documentElement.style.colorScheme = scheme));
+prefer("language", (lang) =>
+  Object.assign(document.querySelector(".app"), { lang, dir: lang === "ar" ? "rtl" : "ltr" }),
+);
