@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Attachment } from "../../../../transport/src/index.js";
 import type { Clock } from "../../runtime/environment.js";
 import type { EngineEvent } from "../contract.js";
 import { demoEngine } from "./demo-engine.js";
@@ -6,11 +7,12 @@ import { demoEngine } from "./demo-engine.js";
 const instant: Clock = { now: () => 0, after: (_, action) => (queueMicrotask(action), () => {}) };
 
 async function answer(
-  text: string,
+  input: string | { text: string; attachments: Attachment[] },
   clock = instant,
   signal = new AbortController().signal,
 ): Promise<EngineEvent[]> {
-  const messages = [{ messageId: "m", at: "", role: "user" as const, text }];
+  const content = typeof input === "string" ? { text: input } : input;
+  const messages = [{ messageId: "m", at: "", role: "user" as const, ...content }];
   const request = { configuration: {}, context: { actor: "ada" }, signal, clock, log() {} };
   const events = [];
   for await (const event of demoEngine().run({ ...request, history: [{ status: "working", messages }] })) {
@@ -38,6 +40,18 @@ test.each([
 test("quotes the start of the message as text, not as markdown", async () => {
   const text = textOf(await answer(`\`\n# ![x](y) ${"😀".repeat(500)}`));
   expect(text).toContain(`> \`# ![x](y) ${"😀".repeat(110)}\`…`);
+});
+
+test("names a message's files, and quotes no text where there is none", async () => {
+  const attachments = ["pic.png", "a`b.txt"].map((fileName) => ({
+    attachmentId: fileName,
+    fileName,
+    mediaType: "",
+    size: 1,
+  }));
+  const text = textOf(await answer({ text: "", attachments }));
+  expect(text).toContain("You sent `pic.png`, `a b.txt`.");
+  expect(text).not.toContain("You wrote");
 });
 
 test("ends at once when stopped, and calls off its timer", async () => {

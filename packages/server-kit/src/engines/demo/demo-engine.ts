@@ -11,9 +11,10 @@ export function demoEngine(): Engine {
 }
 
 async function* run({ history, clock, signal }: EngineRequest): AsyncGenerator<EngineEvent> {
-  const input = history.at(-1)?.messages[0]?.text ?? "";
+  const { text: input = "", attachments = [] } = history.at(-1)?.messages[0] ?? {};
+  const fileNames = attachments.map(({ fileName }) => fileName);
   await pause(clock, FIRST_WORD_MS, signal);
-  for (const { role, text } of scriptFor(input)) {
+  for (const { role, text } of scriptFor(input, fileNames)) {
     for (const [word] of text.matchAll(/\S+\s*/g)) {
       if (signal.aborted) return;
       yield { type: "text", role, text: word };

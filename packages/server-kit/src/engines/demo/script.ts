@@ -100,9 +100,12 @@ const topics: [RegExp, string][] = [
   [/\b(long|story|explain)/i, long],
 ];
 
-export function scriptFor(input: string): Passage[] {
+export function scriptFor(input: string, fileNames: string[]): Passage[] {
   const body = topics.find(([pattern]) => pattern.test(input))?.[1] ?? tour;
-  const heard = `You wrote:\n\n> ${quote(input)}`;
+  const heard = [
+    ...(fileNames.length > 0 ? [`You sent ${fileNames.map(quote).join(", ")}.`] : []),
+    ...(input.trim() ? [`You wrote:\n\n> ${quote(input)}`] : []),
+  ].join(" ");
   const answer: Passage = { role: "assistant", text: `${LABEL} ${heard}\n\n${body}` };
   if (!/\b(think|reason)/i.test(input)) return [answer];
   const text = "A model that reasons shows its work here, apart from the answer. The demo only pretends to.";
