@@ -8,18 +8,17 @@ const CLOSING_LINE = /^\s*Tests {2}.*\(\d+\)$|^(?:.* test files \| )?\d+ passed,
 
 /**
  * Runs every `[name, command line]`, even after a failure, and ends with the summed line
- * `N passed, N failed`. A step that fails with no failed test counts as one failure.
+ * `N passed, N failed`. A step that fails with no failed test counts as one failure. One that is marked
+ * "alongside" runs beside those after it, and its output comes last.
  */
 export async function runSteps(steps, { skipsFail = false } = {}) {
-  const results = [];
-  for (const [name, command] of steps) {
-    console.log(`\n== ${name}: ${command}`);
-    const start = Date.now();
-    const { ok, output } = await runAndCapture(command);
-    const counts = countsIn(output);
-    if (!ok) counts.failed ||= 1;
-    results.push({ name, ...counts, seconds: Math.round((Date.now() - start) / 1000) });
+  const running = [];
+  for (const [name, command, manner] of steps) {
+    running.push(runStep(name, command, manner === "alongside"));
+    if (manner !== "alongside") await running.at(-1);
   }
+  const results = await Promise.all(running);
+  for (const { heldBack } of results) process.stdout.write(heldBack);
 
   console.log();
   for (const { name, passed, failed, skipped, seconds } of results) {
@@ -35,15 +34,21 @@ export async function runSteps(steps, { skipsFail = false } = {}) {
   process.exitCode = failed > 0 ? 1 : 0;
 }
 
-async function runAndCapture(command) {
-  const child = spawn(command, { cwd: root, shell: true, stdio: ["ignore", "pipe", "inherit"] });
+async function runStep(name, command, holdsBack) {
+  const start = Date.now();
+  const child = spawn(command, { cwd: root, shell: true, stdio: ["ignore", "pipe", "pipe"] });
   let output = "";
-  child.stdout.setEncoding("utf8").on("data", (text) => {
+  function take(text) {
     output += text;
-    process.stdout.write(text);
-  });
+    if (!holdsBack) process.stdout.write(text);
+  }
+  take(`\n== ${name}: ${command}\n`);
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", take);
   const [code] = await once(child, "close");
-  return { ok: code === 0, output };
+  const counts = countsIn(output);
+  if (code !== 0) counts.failed ||= 1;
+  const seconds = Math.round((Date.now() - start) / 1000);
+  return { name, ...counts, seconds, heldBack: holdsBack ? output : "" };
 }
 
 function countsIn(output) {

@@ -7,9 +7,9 @@ ensureDependencies();
 await ensureChromium();
 await runSteps([
   ["types and build", "npm run --silent build"],
+  ["end to end", "npx vitest run --project e2e", "alongside"],
   ["format", "npx prettier --check --cache --log-level warn ."],
   ["lint", "npm run --silent lint"],
   ["unit", "npx vitest run --project unit"],
   ["elements", "npx wtr"],
-  ["end to end", "npx vitest run --project e2e"],
 ]);
