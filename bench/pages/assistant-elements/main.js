@@ -37,7 +37,7 @@ function snapshotOf(turns) {
     status: "ready",
     phase: "",
     error: null,
-    capabilities: { cancel: true, queue: true, delete: true },
+    capabilities: { cancel: true, queue: true, delete: true, branches: true, feedback: true },
     configuration: {},
     segmentId: null,
     goal: null,
