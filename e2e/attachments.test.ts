@@ -115,6 +115,19 @@ it("takes a drop anywhere on the conversation, and a paste without keeping its t
   expect(await page.locator('[part~="file-name"]').allTextContents()).toEqual(["dropped.txt", "pasted.txt"]);
 });
 
+it("shows where to drop over a launcher's panel", async () => {
+  const { page } = await open({ body: `${SCRIPT}<assistant-launcher open></assistant-launcher>` });
+  const dataTransfer = await page.evaluateHandle(() => {
+    const data = new DataTransfer();
+    data.items.add(new File(["Hi"], "dropped.txt"));
+    return data;
+  });
+  await page.locator('[part~="transcript"]').dispatchEvent("dragenter", { dataTransfer });
+  await page.getByText("Drop files").waitFor();
+  const widthOf = async (part: string) => (await page.locator(`[part~="${part}"]`).boundingBox())?.width;
+  expect(await widthOf("drop-zone")).toBeGreaterThan(0.9 * (await widthOf("launcher-panel"))!);
+});
+
 it("cancels, tries again and removes by keyboard, and never loses the focus or the draft", async () => {
   const { page, stored } = await open();
   await page.route(/fileName=/, () => {});

@@ -66,7 +66,10 @@ export class Tray implements View {
     const cover = this.#find(".drop-zone");
     if (!cover?.isConnected) return;
     if (dragging) {
-      const { top, left, width, height } = (this.#host.dropTarget ?? this.#host).getBoundingClientRect();
+      const target = this.#host.dropTarget ?? this.#host;
+      // A launcher has no box of its own.
+      const box = target.shadowRoot?.querySelector('[part="frame"]') ?? target;
+      const { top, left, width, height } = box.getBoundingClientRect();
       for (const [name, pixels] of Object.entries({ top, left, width, height }))
         cover.style.setProperty(name, `${pixels}px`);
     }
