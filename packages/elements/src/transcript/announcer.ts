@@ -7,6 +7,9 @@ const MAX_SPOKEN = 4000;
 /** Long enough for a screen reader to take the text. After that, it would only be met twice. */
 const LINGER_MS = 5000;
 
+/** Mirrored views share their turns, and one voice is enough. */
+const spoken = new WeakSet<Turn>();
+
 /** A live region that reads out each turn once, when it has ended. */
 export class Announcer {
   readonly element: HTMLElement = document.createElement("div");
@@ -34,6 +37,8 @@ export class Announcer {
 
   /** Takes the answer from `article`, where it is words and no longer markdown. */
   sayTurn(turn: Turn, article: HTMLElement | undefined, view: View): void {
+    if (!this.element.getClientRects().length || (spoken.has(turn) && !isInModal(this.element))) return;
+    spoken.add(turn);
     const drawn = [...(article?.querySelectorAll(".assistant > assistant-markdown") ?? [])]
       .map(({ shadowRoot }) => shadowRoot?.querySelector<HTMLElement>("[part=markdown]")?.innerText ?? "")
       .join("\n");
@@ -56,6 +61,13 @@ export class Announcer {
     clearTimeout(this.#timer);
     this.element.textContent = "";
   }
+}
+
+/** A view behind a modal dialog is not heard. */
+function isInModal(node: Element | undefined): boolean {
+  if (!node) return false;
+  const parent = node.assignedSlot ?? node.parentElement ?? (node.getRootNode() as ShadowRoot).host;
+  return node.matches(":modal") || isInModal(parent);
 }
 
 /** A change of branch also brings another last turn, but one that ended long ago. */

@@ -3,18 +3,16 @@ import type { Turn } from "../../../transport/src/protocol/conversation.js";
 import type { Delivery } from "../../../transport/src/store/retained.js";
 import { alertIcon, clockIcon, icon } from "../shared/icons.js";
 import { button } from "./button.js";
-import { regenerates } from "./entries.js";
 import type { View } from "./view.js";
 
 /** How far a message has got, and what can be done about it. `turn` is the one that it is to replace. */
 export function renderDelivery(delivery: Delivery, view: View, turn?: Turn): TemplateResult | typeof nothing {
   const { conversation, strings, focusComposer } = view;
-  const { messageId } = delivery;
-  const isRegeneration = turn && regenerates(delivery, turn);
+  const { messageId, regenerates } = delivery;
   const edit = async (): Promise<unknown> =>
     turn ? view.edit(turn, delivery.text) : (await conversation.edit(messageId)) && focusComposer();
   const withdrawals = [
-    isRegeneration ? nothing : button(strings.edit, edit),
+    regenerates ? nothing : button(strings.edit, edit),
     button(strings.discard, async () => (await conversation.discard(messageId)) && focusComposer()),
   ];
   switch (delivery.state) {
@@ -29,12 +27,10 @@ export function renderDelivery(delivery: Delivery, view: View, turn?: Turn): Tem
       const cause = view.isOutdated(problem) ? strings.refusedEarlier : view.problem(problem);
       // It belongs to the conversation that was deleted, so the server would refuse it for ever.
       const isHopeless = problem.code === "conversation_deleted";
-      return note(
-        "failed",
-        alertIcon,
-        `${isRegeneration ? strings.notRegenerated : strings.notSent} ${cause}`,
-        [isHopeless ? nothing : button(strings.retry, () => conversation.retry(messageId)), ...withdrawals],
-      );
+      return note("failed", alertIcon, `${regenerates ? strings.notRegenerated : strings.notSent} ${cause}`, [
+        isHopeless ? nothing : button(strings.retry, () => conversation.retry(messageId)),
+        ...withdrawals,
+      ]);
     }
     case "uncertain":
       return note("uncertain", alertIcon, strings.uncertain, [

@@ -36,10 +36,6 @@ export function revisionOf(turn: Turn, deliveries: readonly Delivery[]): Deliver
   return deliveries.find(({ replacesTurnId }) => replacesTurnId && turn.siblingIds.includes(replacesTurnId));
 }
 
-export function regenerates(revision: Delivery, turn: Turn): boolean {
-  return revision.text === inputOf(turn)?.text;
-}
-
 /** The turns, and then each delivery that does not show inside one of them. */
 export function entriesOf(log: Turn[], deliveries: readonly Delivery[]): Entry[] {
   const isInside = (one: Delivery): unknown =>

@@ -5,7 +5,7 @@ import type { Delivery } from "../../../transport/src/store/retained.js";
 import { answerActions, inputActions } from "./actions.js";
 import { renderDelivery } from "./delivery.js";
 import { renderEnding } from "./ending.js";
-import { isInput, isTurn, regenerates, revisionOf, rowsOf, type Entry, type Row } from "./entries.js";
+import { isInput, isTurn, revisionOf, rowsOf, type Entry, type Row } from "./entries.js";
 import { renderFiles } from "./files.js";
 import { renderRow, userMessage } from "./messages.js";
 import type { View } from "./view.js";
@@ -19,7 +19,7 @@ export function renderEntry(entry: Entry, latest: boolean, phase: Phase, view: V
   const turn = isTurn(entry) ? entry : undefined;
   const working = turn?.status === "working";
   const revision = turn && revisionOf(turn, view.deliveries);
-  const edit = revision && !regenerates(revision, turn) ? revision : undefined;
+  const edit = revision?.regenerates ? undefined : revision;
   const opening = isInput(rows[0]) ? (rows.shift() as TextMessage) : undefined;
   const input = (row: TextMessage, replacement?: Delivery): unknown =>
     guard([row, view, turn?.siblingIds], () => renderInput(row, entry, replacement, view));

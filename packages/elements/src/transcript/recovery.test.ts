@@ -139,7 +139,7 @@ describe("a turn that ends early", () => {
     await press(chat, "Retry");
     (await chat.server.engine.next()).say("Whole").finish();
     await chat.shows("Hello", "Whole");
-    expect((await part(chat.element, "transcript")).matches(":focus")).to.equal(true);
+    expect(chat.input.matches(":focus")).to.equal(true);
   });
 
   it("sends the same text as a new message with Try again, where the server has no branches", async () => {
