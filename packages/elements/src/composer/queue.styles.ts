@@ -25,6 +25,9 @@ export const queueStyles: CSSResult = css`
   .queue span {
     flex: 1;
     overflow: hidden;
+    line-height: 1.3;
+  }
+  li span {
     text-overflow: ellipsis;
     white-space: nowrap;
   }

@@ -80,6 +80,7 @@ const form = css`
     }
     .primary {
       flex: 1 0 100%;
+      margin-top: 4px;
       justify-content: center;
     }
   }
