@@ -5,7 +5,19 @@ import { delimiter, join } from "node:path";
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const isRoot = process.getuid?.() === 0;
 
+/** This list takes the place of Playwright's own. */
+const DISABLED_FEATURES = [
+  // Each new window would spend a second of CPU on drawing these.
+  ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  // These make requests of their own, or change the page's.
+  ["AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+  ["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"],
+  // These drop a new page's first input, or a context that is still in use.
+  ["PaintHolding", "DestroyProfileOnBrowserClose"],
+].flat();
+
 export const chromiumArgs = [
+  `--disable-features=${DISABLED_FEATURES}`,
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
