@@ -61,6 +61,8 @@ function memberTypes() {
   return (className, member) => {
     const element = checker.getDeclaredTypeOfSymbol(checker.tryGetMemberInModuleExports(className, entry));
     const type = checker.getTypeOfSymbol(element.getProperty(member));
+    const words = type.types?.filter((one) => one.isStringLiteral()).map(({ value }) => `"${value}"`);
+    if (words?.length) return { text: `${words.join(" | ")} | undefined` };
     return { text: checker.typeToString(type, undefined, typescript.TypeFormatFlags.NoTruncation) };
   };
 }

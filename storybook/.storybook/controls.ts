@@ -13,7 +13,7 @@ export const applyControls: Decorator = (story, { component, args, canvasElement
 export const onlyPropertiesHaveControls: NonNullable<Preview["argTypesEnhancers"]>[number] = ({ argTypes }) =>
   Object.fromEntries(
     Object.entries(argTypes).map(([name, argType]) => {
-      const settable = argType.table?.category === "properties" && !NOT_DATA.includes(name);
+      const settable = isProperty(name, argType.table?.category) && !NOT_DATA.includes(name);
       return [
         name,
         settable
@@ -32,6 +32,11 @@ const NOT_DATA = [
   "renderers",
   "dropTarget",
 ];
+
+/** A property that shares its attribute's name is listed only as that attribute. */
+function isProperty(name: string, category: string | undefined): boolean {
+  return category === "properties" || (category === "attributes" && !name.includes("-"));
+}
 
 function controlFor(type = ""): object {
   const options = [...type.matchAll(/(?<!\[)"([^"]+)"/g)].map(([, option]) => option);

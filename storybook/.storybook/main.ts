@@ -10,7 +10,8 @@ const config: StorybookConfig = {
   viteFinal: (vite) => ({
     ...vite,
     server: { ...vite.server, fs: { allow: [".."] } },
-    build: { ...vite.build, chunkSizeWarningLimit: Infinity },
+    // The minifier rewrites light-dark() into variables that only its own color-scheme rules set.
+    build: { ...vite.build, chunkSizeWarningLimit: Infinity, cssMinify: false },
   }),
 };
 
