@@ -219,7 +219,10 @@ export class LiveConversation {
     try {
       const landed = (await this.read(getHead)).commitId === doubt.draft.head.commitId;
       this.#doubt = null;
+      const failedSince = this.unsaved;
       if (landed) this.#apply(doubt.draft);
+      // A later step that failed behind the doubt is not saved by it, and still needs `retrySave`.
+      if (failedSince && (this.run ? this.run.stuck : this.head.leased)) this.markUnsaved();
       else this.notify();
       return landed;
     } catch (error) {

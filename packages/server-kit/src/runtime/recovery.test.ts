@@ -148,3 +148,21 @@ it("names what is wrong with its options", () => {
     "limits.queue is not a limit",
   );
 });
+
+it("still offers retrySave for an ending that failed behind a commit in doubt", async () => {
+  const storage = breakableStorage();
+  const { read } = storage;
+  const { conversation, run, receipt } = await answering({ storage });
+  // The rename lands, and neither its answer nor the question whether it did gets through.
+  storage.fault = "lose answer";
+  storage.read = () => Promise.reject(new Error("connection reset"));
+  await expect(conversation.update({ title: "Renamed" })).rejects.toThrow("storage_unavailable");
+  run.finish();
+  await expect.poll(() => run.request.signal.aborted).toBe(true);
+  await expect(conversation.read()).rejects.toThrow("storage_unavailable");
+
+  Object.assign(storage, { fault: null, read });
+  expect(await conversation.read()).toMatchObject({ title: "Renamed", status: "unavailable" });
+  await conversation.retrySave();
+  expect((await conversation.wait(receipt)).status).toBe("complete");
+});
