@@ -80,3 +80,28 @@ it("sends a companion's text, unless that would pass over a draft", async () => 
   await shows(["one", "Re: one", "two", "Re: two", "Half a thought\nthree", "Re: Half a thought\nthree"]);
   expect(reader.$draft.get()).toBe("");
 });
+
+it("catches up on a rating of an older loaded turn that a fresh snapshot does not hold", async () => {
+  const { open, turnId } = await answered();
+  const conversation = await open();
+  let observer;
+  for (let count = 0; count < 25; count++)
+    await conversation.wait(await conversation.send({ messageId: `m${count}`, text: "more" }));
+  const quiet = retain(
+    {},
+    {
+      backend: {
+        read: ({ conversationId: _, ...page }) => conversation.read(page),
+        subscribe: (_, given) => ((observer = given), { close() {} }),
+      },
+    },
+  );
+  const showFresh = async (limit) => {
+    const snapshot = await conversation.read({ limit });
+    observer.event({ type: "snapshot", cursor: snapshot.cursor, snapshot });
+  };
+  await showFresh(100);
+  await conversation.setFeedback({ messageId: `${turnId}:1`, feedback: "up" });
+  await showFresh(20);
+  await until(() => expect(quiet.$snapshot.get().conversationLog[0].messages[1].feedback).toBe("up"));
+});

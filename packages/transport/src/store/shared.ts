@@ -4,6 +4,7 @@ import { applyEvent, type ConversationEvent } from "../protocol/events.js";
 import type { Connection, Subscription } from "./backend.js";
 import { Courier } from "./courier.js";
 import { keepOn } from "./keeping.js";
+import { rereadBefore } from "./older-turns.js";
 import { Outbox } from "./outbox.js";
 import { isUnderWay, toDelivery } from "./outgoing.js";
 import type { Delivery, RetainOptions } from "./retained.js";
@@ -23,6 +24,7 @@ export class SharedConversation {
   readonly #onDetached: () => void;
   #actorKey: string | null | undefined;
   #stopKeeping = (): void => {};
+  #stopRereading = (): void => {};
   /** Set once the last reader has been gone for a task. */
   #leaving = false;
   #stopLeaving = (): void => {};
@@ -104,6 +106,10 @@ export class SharedConversation {
         this.sweep();
       });
     }
+    if (event.type === "snapshot") {
+      this.#stopRereading();
+      this.#stopRereading = rereadBefore(state, event.snapshot.conversationLog[0]);
+    }
     if (!before) this.#changed();
     for (const reader of this.#readers) isolated(() => reader.onEvent?.(event));
   }
@@ -152,6 +158,7 @@ export class SharedConversation {
     this.#onDetached();
     this.subscription.close();
     this.#courier.stop();
+    this.#stopRereading();
     this.#stopKeeping();
     this.#outbox.clear();
   }
