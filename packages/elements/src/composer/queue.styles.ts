@@ -25,6 +25,8 @@ export const queueStyles: CSSResult = css`
   .queue span {
     flex: 1;
     overflow: hidden;
+  }
+  .queue-head span {
     line-height: 1.3;
   }
   li span {
