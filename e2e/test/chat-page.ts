@@ -1,12 +1,17 @@
-import type { Page } from "playwright-core";
-import { onTestFinished } from "vitest";
+import type { Browser, Page } from "playwright-core";
+import { afterAll, onTestFinished } from "vitest";
 import { launchChromium } from "../../scripts/chromium.js";
 
-/** A page in a browser of its own, for one test. */
+const browsers = new Map<string, Promise<Browser>>();
+afterAll(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
+
+/** A page with storage of its own, for one test. */
 export async function newPage(browserArgs: string[] = []): Promise<Page> {
-  const browser = await launchChromium(browserArgs);
-  onTestFinished(() => browser.close());
-  return browser.newPage();
+  const key = browserArgs.join(" ");
+  if (!browsers.has(key)) browsers.set(key, launchChromium(browserArgs));
+  const page = await (await browsers.get(key)).newPage();
+  onTestFinished(() => page.close());
+  return page;
 }
 
 export async function sendFrom(page: Page, text: string): Promise<void> {
