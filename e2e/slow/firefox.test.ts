@@ -49,9 +49,11 @@ it("streams, keeps, regenerates and lists a conversation, and takes a file", asy
   await shows("math mfrac");
   await page.reload();
   await shows("td", "4,321.94");
+  // Math loads late, and moves what is below it.
+  await shows("math mfrac");
   await shows('[part~="list-item-current"]', "The formula");
   await press('[aria-label="Regenerate"]');
-  await shows("span", "2 of 2");
+  await shows('[part~="versions"]', "2 of 2");
 
   const file = join(scratchFolder(), "notes.txt");
   writeFileSync(file, "Buy soil.");
