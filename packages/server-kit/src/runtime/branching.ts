@@ -21,12 +21,7 @@ export async function startedTurn(tx: ReadTransaction, turnId: string): Promise<
 }
 
 /** Returns `record` as the newest sibling of the turn that it replaces. */
-export async function branchOff(
-  live: LiveConversation,
-  draft: Draft,
-  record: TurnRecord,
-  replacedId: string,
-): Promise<TurnRecord> {
+export async function branchOff(draft: Draft, record: TurnRecord, replacedId: string): Promise<TurnRecord> {
   const { tx, head } = draft;
   const { parentTurnId, depth, siblingIds: elders } = (await startedTurn(tx, replacedId)).turn;
   if (elders.length >= MAX_SIBLINGS) {
@@ -40,7 +35,7 @@ export async function branchOff(
   }
   const turn = { ...record.turn, parentTurnId, depth, siblingIds };
   moveHead(draft, turn);
-  await chooseAncestors(live, draft, turn);
+  await chooseAncestors(draft, turn);
   return { ...record, turn, chosen: head.moves };
 }
 
@@ -51,18 +46,13 @@ export async function switchBranch(live: LiveConversation, turnId: string): Prom
     const record = await startedTurn(tx, turnId);
     moveHead(draft, await lastChosenLeaf(tx, record.turn));
     await put(tx, "turns", turnKey(record.turn), { ...record, chosen: head.moves });
-    await chooseAncestors(live, draft, record.turn);
+    await chooseAncestors(draft, record.turn);
   });
 }
 
 /** A stale tab or a script can name a turn that hangs from a branch other than the one shown. */
-async function chooseAncestors(
-  { snapshot }: LiveConversation,
-  { tx, head }: Draft,
-  turn: Turn,
-): Promise<void> {
-  const shown = new Set(snapshot.conversationLog.map(({ turnId }) => turnId));
-  for (let id = turn.parentTurnId; id !== null && !shown.has(id);) {
+async function chooseAncestors({ tx, head }: Draft, turn: Turn): Promise<void> {
+  for (let id = turn.parentTurnId; id !== null;) {
     const record = await startedTurn(tx, id);
     if (record.turn.siblingIds.length > 1)
       await put(tx, "turns", turnKey(record.turn), { ...record, chosen: head.moves });

@@ -25,15 +25,10 @@ export async function listConversations(
   const visible: ListedKey[] = [];
   const words = folded(search).split(/\s+/).filter(Boolean);
   // One row beyond the page tells whether there is a next one.
-  for await (const row of rowsOf(
-    settings,
-    scope,
-    after,
-    words.length > 0 || archived ? SCAN_ROWS : limit + 1,
-  )) {
+  const batch = words.length > 0 || archived ? SCAN_ROWS : limit + 1;
+  for await (const row of rowsOf(settings, scope, after, batch)) {
     const summary = row.summary as Summary;
-    if (summary.archived !== archived || !words.every((word) => folded(summary.title ?? "").includes(word)))
-      continue;
+    if (summary.archived !== archived || !holdsAll(summary.title ?? "", words)) continue;
     if ((await isAllowed(settings, context, row.id, "read")) && visible.push(row) > limit) break;
   }
   const page = visible.slice(0, limit);
@@ -50,6 +45,11 @@ export async function listConversations(
     conversations: await Promise.all(conversations),
     next: last ? JSON.stringify({ sortKey: last.sortKey, id: last.id }) : null,
   };
+}
+
+function holdsAll(title: string, words: string[]): boolean {
+  const plain = folded(title);
+  return words.every((word) => plain.includes(word));
 }
 
 /** Without case or accents. */

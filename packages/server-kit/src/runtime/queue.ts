@@ -21,7 +21,7 @@ export async function startTurn(
   const { tx, head } = draft;
   const next = { parentTurnId: head.tip?.turnId ?? null, depth: head.tip ? head.tip.depth + 1 : 0 };
   const started: TurnRecord = { ...queued, turn: { ...queued.turn, ...next, status: "working" } };
-  const record = queued.replaces ? await branchOff(live, draft, started, queued.replaces) : started;
+  const record = queued.replaces ? await branchOff(draft, started, queued.replaces) : started;
   const { turn } = record;
   await putTurn(tx, record);
   await markSent(tx, turn);
