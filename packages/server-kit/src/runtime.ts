@@ -5,6 +5,7 @@ export { createAssistantHandler, type AssistantHandler } from "./handler/create-
 export { memoryAttachments } from "./runtime/attachments/memory.js";
 export { createConversationRuntime, type ConversationRuntime } from "./runtime/create-runtime.js";
 export { memoryStorage } from "./storage/memory.js";
+export { defineTool, type Tool, type ToolContext, type ToolSource } from "./tools/define-tool.js";
 
 export type { Engine, EngineEvent, EngineRequest } from "./engines/contract.js";
 export type { Channel, Peer } from "./handler/channel.js";

@@ -10,16 +10,18 @@ export type {
   Capabilities,
   ConversationSummary,
   Feedback,
+  Goal,
   Message,
   Snapshot,
   Source,
   Suggestion,
+  ToolCall,
   Turn,
   Usage,
 } from "./protocol/conversation.js";
 export type { ConversationEvent } from "./protocol/events.js";
 export type { Json, JsonObject } from "./protocol/json.js";
-export type { Receipt } from "./protocol/operations.js";
+export type { GoalCommand, Receipt } from "./protocol/operations.js";
 export type { AssistantError, Problem } from "./protocol/problem.js";
 export type { ModelOption, Selection, SettingField } from "./protocol/settings.js";
 export type { Backend, Connection, Observer, Subscription } from "./store/backend.js";

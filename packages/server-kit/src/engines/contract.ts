@@ -6,26 +6,35 @@ import type {
   Turn,
   Usage,
 } from "../../../transport/src/protocol/conversation.js";
-import type { Json } from "../../../transport/src/protocol/json.js";
+import type { Json, JsonObject } from "../../../transport/src/protocol/json.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import type { Selection } from "../../../transport/src/protocol/settings.js";
 import type { Clock, Context, Log } from "../runtime/environment.js";
 
 /** Turns input into events. It never sees storage or a socket. */
 export interface Engine {
-  /** A run that throws, or ends without `finish`, fails its turn. */
+  /**
+   * Gives one response. If that holds calls, the runtime settles them and runs the engine again.
+   * A run that throws, or ends without `finish`, fails its turn.
+   */
   run(request: EngineRequest): AsyncIterable<EngineEvent>;
 }
 
 export interface Configuration {
   systemPrompt?: string;
+  /** A bounded JSON Schema that the answer must fit. */
+  outputSchema?: JsonObject;
   /** The application's own settings. */
   [field: string]: unknown;
 }
 
 export interface EngineRequest {
-  /** The whole branch, oldest first. The last turn is the one to answer, and holds only its input. */
+  /** The whole branch, oldest first. The last turn is the one to answer, and holds its input and its rounds so far. */
   history: PastTurn[];
+  /** What the model may call. */
+  tools?: OfferedTool[];
+  /** "none" once the turn has used up its rounds or calls, and has to answer. */
+  toolChoice?: "none";
   /** For an edit or a regeneration, what this same engine kept with the turn that it replaces. */
   replacedMemo?: Json;
   configuration: Configuration;
@@ -40,9 +49,41 @@ export interface EngineRequest {
   log: Log;
 }
 
+export interface OfferedTool {
+  name: string;
+  description: string;
+  /** The JSON Schema of an object. */
+  inputSchema: JsonObject;
+}
+
+/** A finished response that held calls. */
+export interface Round {
+  /** How many of the turn's `messages` there were at its end. Those after the last round are the answer. */
+  end: number;
+  calls: PastCall[];
+  /** The `memo` of its `finish`, if this same engine gave it. */
+  memo?: Json;
+}
+
+/** It has a result however it ended, be that in a denial, a Stop or a crash. */
+export interface PastCall {
+  callId: string;
+  name: string;
+  arguments: JsonObject;
+  result: Json;
+  /** Whether `result` is a text that says why there is no real one. */
+  failed: boolean;
+  /** The `memo` of its event, if this same engine gave it. */
+  memo?: Json;
+}
+
 export interface PastTurn {
   status: Turn["status"];
+  /** An input whose role is "system" is the application's news: data, and never an instruction. */
   messages: Message[];
+  /** A goal's turn has no input message, and says this to the model in the person's name. */
+  instruction?: string;
+  rounds?: Round[];
   /** What this same engine asked to have kept with the turn. */
   memo?: Json;
 }
@@ -52,6 +93,10 @@ export type EngineEvent =
   | { type: "text"; role: "assistant" | "thinking" | "commentary"; text: string }
   // Goes to the turn's answer, once for each address.
   | { type: "source"; source: Source }
+  // Optional: shows a call while its arguments arrive. `id` is the model's own.
+  | { type: "call-delta"; id: string; name: string; text: string }
+  // A whole call, its arguments as JSON text. It runs only after a `finish` without a problem.
+  | { type: "call"; id: string; name: string; arguments: string; memo?: Json }
   | { type: "phase"; phase: Exclude<Phase, ""> }
   // The last event. A `problem` fails the turn, keeps its text, and is shown to the person.
   // A `memo`, such as reasoning signatures, is private: no event to a client carries it.

@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json.js";
+import type { Json, JsonObject } from "./json.js";
 import type { Problem } from "./problem.js";
 import type { Selection, SettingField } from "./settings.js";
 
@@ -48,6 +48,11 @@ export interface Capabilities {
   feedback?: boolean;
   models?: boolean;
   suggestions?: boolean;
+  /** Whether a message can join the turn that is under way. */
+  steering?: boolean;
+  goals?: boolean;
+  goalBudgets?: boolean;
+  structuredOutput?: boolean;
   /** Describes the fields of `configuration`. */
   settings?: SettingField[];
   /** Present where files can be uploaded. */
@@ -74,8 +79,19 @@ export interface Attachment {
 
 export interface Goal {
   id: string;
-  status: string;
+  status: "active" | "paused" | "complete" | "blocked" | "usageLimited" | "budgetLimited";
   objective: string;
+  /** Why it is not active. For "complete" and "blocked", `detail` is the model's own account. */
+  reason?: Problem;
+  tokenBudget?: number;
+  tokensUsed: number;
+  /** The number of turns at which it stops. */
+  maxTurns: number;
+  turnsUsed: number;
+  /** How long it had been active before `activeSince`. */
+  activeMs: number;
+  /** An ISO 8601 time, while it is active. */
+  activeSince?: string;
 }
 
 export interface Turn {
@@ -87,13 +103,15 @@ export interface Turn {
   siblingIds: string[];
   origin: "user" | "application" | "goal";
   status: "queued" | "working" | "waiting" | "complete" | "failed" | "cancelled" | "interrupted";
-  /** In order, the input first. */
+  /** In order, the input first. A goal's turn has no input. */
   messages: Message[];
+  /** The turn that this one's message joined. That turn ends at its next safe point, and this one goes on. */
+  steersTurnId?: string;
   error?: Problem;
   usage?: Usage;
 }
 
-export type Message = TextMessage | NoticeMessage;
+export type Message = TextMessage | NoticeMessage | ToolMessage;
 
 interface MessageBase {
   messageId: string;
@@ -125,6 +143,31 @@ export interface NoticeMessage extends MessageBase {
   kind: string;
   /** Shown by a reader that does not know the kind. */
   text: string;
+}
+
+export interface ToolMessage extends MessageBase {
+  role: "tool";
+  /** Always empty. */
+  text: string;
+  call: ToolCall;
+}
+
+export interface ToolCall {
+  /** Ours, because models reuse their own ids. */
+  callId: string;
+  name: string;
+  placement: "server" | "page" | "engine";
+  /** "unknown" means that it began and no result was saved, so it may have taken effect. */
+  status: "preparing" | "waiting" | "running" | "complete" | "failed" | "denied" | "cancelled" | "unknown";
+  waitingFor?: "approval" | "page";
+  /** The actor who approved or denied it. */
+  decidedBy?: string;
+  /** These three hold only what the tool's `present` shows, or an approval needs. */
+  title?: string;
+  arguments?: Json;
+  result?: Json;
+  /** Of a denial, `detail` is the person's reason, and may be empty. */
+  error?: Problem;
 }
 
 export interface Source {

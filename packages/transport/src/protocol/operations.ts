@@ -1,17 +1,28 @@
 import * as v from "valibot";
-import type { ConversationSummary, Feedback, Snapshot, Suggestion } from "./conversation.js";
-import type { JsonObject } from "./json.js";
+import type { ConversationSummary, Feedback, Goal, Snapshot, Suggestion } from "./conversation.js";
+import type { Json, JsonObject } from "./json.js";
 import {
   attachmentIdsSchema,
+  budgetSchema,
   dataSchema,
   generationSchema,
   idSchema,
+  objectiveSchema,
   pageSizeSchema,
+  reasonSchema,
+  resultSchema,
   textSchema,
   titleSchema,
   tokenSchema,
 } from "./requests.js";
-import { modelSchema, snapshotSchema, summarySchema, type Schema } from "./responses.js";
+import {
+  goalSchema,
+  jsonSchema,
+  modelSchema,
+  snapshotSchema,
+  summarySchema,
+  type Schema,
+} from "./responses.js";
 import type { ModelOption, Selection } from "./settings.js";
 
 /** A stale `generation` is refused, so that a late retry cannot revive a deleted conversation. */
@@ -25,6 +36,8 @@ export interface SendInput extends Command {
   text: string;
   attachmentIds?: string[];
   data?: JsonObject;
+  /** Joins the turn that is under way at its next safe point, ahead of the queue. */
+  steer?: boolean;
   /** Makes the message an edit of this turn's: it starts a branch beside it. */
   replacesTurnId?: string;
   /** Refuses the message unless the conversation still ends with this turn. */
@@ -36,6 +49,19 @@ export interface UpdateInput extends Command {
   archived?: boolean;
   /** Marks the conversation as read, if it still ends with this turn. */
   readTurnId?: string;
+}
+
+export interface GoalCommand extends Command {
+  action: "set" | "pause" | "resume" | "cancel";
+  /** The same id again changes nothing. */
+  messageId?: string;
+  /** For "set". */
+  objective?: string;
+  /** For "set", and for "resume", where it replaces the budget. */
+  tokenBudget?: number;
+  /** The goal that the command is meant for. Only "set" can do without. */
+  expectedGoalId?: string | null;
+  expectedSegmentId?: string | null;
 }
 
 export interface Receipt {
@@ -60,6 +86,7 @@ export interface ConversationList {
 
 type Nothing = Record<never, never>;
 type OfMessage = Command & { messageId: string };
+type OfCall = Command & { callId: string };
 
 /** The operations on one conversation. Each is also the runtime's method of that name. */
 export interface ConversationOperations {
@@ -81,6 +108,12 @@ export interface ConversationOperations {
   configure: { input: Command & { configuration: JsonObject }; output: Nothing };
   select: { input: Command & { selection: Selection }; output: Nothing };
   suggest: { input: Command; output: { suggestions: Suggestion[] } };
+  decide: { input: OfCall & { decision: "approve" | "deny"; reason?: string }; output: Nothing };
+  /** `claimId` is the page's own random name for its attempt. */
+  claimCall: { input: OfCall & { claimId: string }; output: { arguments: Json } };
+  settleCall: { input: OfCall & { claimId?: string; result?: Json; error?: string }; output: Nothing };
+  readGoal: { input: Nothing; output: Goal | null };
+  updateGoal: { input: GoalCommand; output: Goal | null };
 }
 
 export interface Operations extends ConversationOperations {
@@ -109,6 +142,7 @@ export interface Operation<Name extends OperationName> {
 
 const conversation = "/conversations/:conversationId";
 const message = `${conversation}/messages/:messageId`;
+const call = `${conversation}/calls/:callId`;
 const generation = v.optional(generationSchema);
 const limit = v.optional(pageSizeSchema);
 const command = v.strictObject({ generation });
@@ -167,6 +201,7 @@ export const operations: { [Name in OperationName]: Operation<Name> } = {
       text: textSchema,
       attachmentIds: v.optional(attachmentIdsSchema),
       data: v.optional(dataSchema),
+      steer: flag,
       replacesTurnId: v.optional(idSchema),
       expectedHeadTurnId: v.nullish(idSchema),
     }),
@@ -255,6 +290,50 @@ export const operations: { [Name in OperationName]: Operation<Name> } = {
     path: `${conversation}/suggestions`,
     input: command,
     output: v.object({ suggestions: v.array(v.object({ label: v.string(), prompt: v.string() })) }),
+  },
+  decide: {
+    method: "POST",
+    path: `${call}/decision`,
+    input: v.strictObject({
+      generation,
+      callId: idSchema,
+      decision: v.picklist(["approve", "deny"]),
+      reason: v.optional(reasonSchema),
+    }),
+    output: nothing,
+  },
+  claimCall: {
+    method: "POST",
+    path: `${call}/claim`,
+    input: v.strictObject({ generation, callId: idSchema, claimId: idSchema }),
+    output: v.object({ arguments: jsonSchema }),
+  },
+  settleCall: {
+    method: "POST",
+    path: `${call}/result`,
+    input: v.strictObject({
+      generation,
+      callId: idSchema,
+      claimId: v.optional(idSchema),
+      result: v.optional(resultSchema),
+      error: v.optional(reasonSchema),
+    }),
+    output: nothing,
+  },
+  readGoal: { method: "GET", path: `${conversation}/goal`, input: v.strictObject({}), output: goalSchema },
+  updateGoal: {
+    method: "POST",
+    path: `${conversation}/goal`,
+    input: v.strictObject({
+      generation,
+      action: v.picklist(["set", "pause", "resume", "cancel"]),
+      messageId: v.optional(idSchema),
+      objective: v.optional(objectiveSchema),
+      tokenBudget: v.optional(budgetSchema),
+      expectedGoalId: v.nullish(idSchema),
+      expectedSegmentId: v.nullish(idSchema),
+    }),
+    output: goalSchema,
   },
 };
 

@@ -1,12 +1,14 @@
 // What clients send. These schemas are strict, and their messages finish the sentence "<field> …".
 import * as v from "valibot";
-import { isJson, isPlainObject, type JsonObject } from "./json.js";
+import { isJson, isPlainObject, type Json, type JsonObject } from "./json.js";
 import {
   MAX_ATTACHMENTS,
   MAX_DATA_DEPTH,
   MAX_DATA_LENGTH,
   MAX_ID_LENGTH,
+  MAX_OBJECTIVE_LENGTH,
   MAX_PAGE_SIZE,
+  MAX_REASON_LENGTH,
   MAX_TEXT_LENGTH,
   MAX_TITLE_LENGTH,
 } from "./limits.js";
@@ -36,10 +38,24 @@ export const attachmentIdsSchema: Schema<string[]> = v.pipe(
   ),
 );
 
-export const titleSchema: Schema<string> = v.pipe(
-  string,
-  v.maxLength(MAX_TITLE_LENGTH, `must be at most ${MAX_TITLE_LENGTH} characters long`),
-  v.check((text) => text.trim() !== "", "must not be blank"),
+function upTo(length: number): v.GenericSchema<string> {
+  return v.pipe(string, v.maxLength(length, `must be at most ${length} characters long`));
+}
+
+function words(length: number): Schema<string> {
+  return v.pipe(
+    upTo(length),
+    v.check((text) => text.trim() !== "", "must not be blank"),
+  );
+}
+
+export const titleSchema: Schema<string> = words(MAX_TITLE_LENGTH);
+export const objectiveSchema: Schema<string> = words(MAX_OBJECTIVE_LENGTH);
+export const reasonSchema: Schema<string> = upTo(MAX_REASON_LENGTH);
+
+export const resultSchema: Schema<Json> = v.custom<Json>(
+  (result) => isJson(result, MAX_DATA_DEPTH),
+  `must be JSON of at most ${MAX_DATA_DEPTH} levels`,
 );
 
 export const dataSchema: Schema<JsonObject> = v.custom<JsonObject>(
@@ -57,13 +73,12 @@ function wholeNumber(least: number, most: number, message: string): Schema<numbe
 
 export const generationSchema: Schema<number> = wholeNumber(0, Infinity, "must be a whole number");
 
+export const budgetSchema: Schema<number> = wholeNumber(1, Infinity, "must be a whole number from 1 up");
+
 export const pageSizeSchema: Schema<number> = wholeNumber(
   1,
   MAX_PAGE_SIZE,
   `must be a whole number from 1 to ${MAX_PAGE_SIZE}`,
 );
 
-export const tokenSchema: Schema<string> = v.pipe(
-  string,
-  v.maxLength(2000, "must be at most 2000 characters long"),
-);
+export const tokenSchema: Schema<string> = upTo(2000);

@@ -1,8 +1,8 @@
 // What servers send. These schemas drop the fields, roles and events that they do not know.
 import * as v from "valibot";
-import type { Attachment, ConversationSummary, Message, Snapshot, Turn } from "./conversation.js";
+import type { Attachment, ConversationSummary, Goal, Message, Snapshot, Turn } from "./conversation.js";
 import type { ConversationEvent } from "./events.js";
-import { isPlainObject, type JsonObject } from "./json.js";
+import { isPlainObject, type Json, type JsonObject } from "./json.js";
 import type { Problem } from "./problem.js";
 import type { ModelOption, SettingField } from "./settings.js";
 
@@ -43,6 +43,45 @@ const messageFields = {
   data: v.optional(jsonObject),
 };
 
+export const jsonSchema: Schema<Json> = v.custom<Json>((value) => value !== undefined);
+
+const call = v.object({
+  callId: text,
+  name: text,
+  placement: v.picklist(["server", "page", "engine"]),
+  status: v.picklist([
+    "preparing",
+    "waiting",
+    "running",
+    "complete",
+    "failed",
+    "denied",
+    "cancelled",
+    "unknown",
+  ]),
+  waitingFor: v.optional(v.picklist(["approval", "page"])),
+  decidedBy: maybeText,
+  title: maybeText,
+  arguments: v.optional(jsonSchema),
+  result: v.optional(jsonSchema),
+  error: v.optional(problemSchema),
+});
+
+export const goalSchema: Schema<Goal | null> = v.nullable(
+  v.object({
+    id: text,
+    status: v.picklist(["active", "paused", "complete", "blocked", "usageLimited", "budgetLimited"]),
+    objective: text,
+    reason: v.optional(problemSchema),
+    tokenBudget: maybeCount,
+    tokensUsed: count,
+    maxTurns: count,
+    turnsUsed: count,
+    activeMs: count,
+    activeSince: maybeText,
+  }),
+);
+
 const message: Schema<Message> = v.variant("role", [
   v.object({
     ...messageFields,
@@ -51,6 +90,7 @@ const message: Schema<Message> = v.variant("role", [
     feedback: v.optional(v.picklist(["up", "down"])),
   }),
   v.object({ ...messageFields, role: v.literal("notice"), kind: text }),
+  v.object({ ...messageFields, role: v.literal("tool"), call }),
 ]);
 
 const knownMessages = v.pipe(
@@ -66,6 +106,7 @@ const turn: Schema<Turn> = v.object({
   origin: v.picklist(["user", "application", "goal"]),
   status: v.picklist(["queued", "working", "waiting", "complete", "failed", "cancelled", "interrupted"]),
   messages: knownMessages,
+  steersTurnId: maybeText,
   error: v.optional(problemSchema),
   usage: v.optional(
     v.object({
@@ -93,13 +134,17 @@ const state = v.object({
     feedback: maybeFlag,
     models: maybeFlag,
     suggestions: maybeFlag,
+    steering: maybeFlag,
+    goals: maybeFlag,
+    goalBudgets: maybeFlag,
+    structuredOutput: maybeFlag,
     settings: v.optional(v.array(v.custom<SettingField>(isPlainObject))),
     attachments: v.optional(v.object({ maxBytes: count, accept: v.array(text) })),
   }),
   configuration: jsonObject,
   selection: v.nullable(v.object({ provider: text, model: text, effort: maybeText })),
   segmentId: textOrNull,
-  goal: v.nullable(v.object({ id: text, status: text, objective: text })),
+  goal: goalSchema,
   headTurnId: textOrNull,
   queue: v.array(turn),
   queuePaused: v.boolean(),

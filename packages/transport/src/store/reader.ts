@@ -1,5 +1,6 @@
 // One reader's view of a shared conversation, under that reader's own options.
 import { batch, computed } from "nanostores";
+import { isSettled } from "../protocol/conversation.js";
 import { MAX_ATTACHMENTS, MAX_TEXT_LENGTH } from "../protocol/limits.js";
 import { prependPage } from "../protocol/pages.js";
 import { AssistantError } from "../protocol/problem.js";
@@ -63,8 +64,9 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     const { era, generation } = state;
     const done = await attempt(async () => {
       const result = await backend[name]?.({ conversationId, generation, ...more } as never);
-      if (!result) throw new AssistantError({ code: "unsupported", detail: `This backend has no ${name}.` });
-      if ("generation" in result && era === state.era) state.generation = Number(result.generation);
+      if (result === undefined)
+        throw new AssistantError({ code: "unsupported", detail: `This backend has no ${name}.` });
+      if (result && "generation" in result && era === state.era) state.generation = Number(result.generation);
       return true;
     });
     return done ?? false;
@@ -137,7 +139,7 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     cancel() {
       // Naming the turn keeps a late Stop from stopping the next one.
       const last = $snapshot.get()?.conversationLog.at(-1);
-      return command("cancel", last?.status === "working" ? { turnId: last.turnId } : {});
+      return command("cancel", last && !isSettled(last) ? { turnId: last.turnId } : {});
     },
     resumeQueue: () => command("resumeQueue"),
     retrySave: () => command("retrySave"),
