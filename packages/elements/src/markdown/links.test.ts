@@ -45,6 +45,23 @@ describe("links", () => {
     ]);
   });
 
+  it("lead where they say, whatever characters their address has", async () => {
+    const element = await show(
+      "[a](https://münchen.example/ä) [b](http://[::1]:8080/[x]) [c](<https://c.example/1% 2%20>) [d](https://d.example/\ud800)",
+    );
+    expect(all<HTMLAnchorElement>(element, "a").map((link) => link.href)).to.eql([
+      "https://xn--mnchen-3ya.example/%C3%A4",
+      "http://[::1]:8080/%5Bx%5D",
+      "https://c.example/1%25%202%20",
+      "https://d.example/%EF%BF%BD",
+    ]);
+  });
+
+  it("in angle brackets are shown decoded, but never as another address", async () => {
+    const element = await show("<https://xn--pple-43d.example/%C3%A4%2F%2541/%FF>");
+    expect(content(element).textContent).to.equal("https://xn--pple-43d.example/ä%2F%2541/%FF");
+  });
+
   it("are followed unless the host cancels assistant-link", async () => {
     const element = await show("[**a**](#followed) [b](#cancelled)");
     const seen: string[] = [];

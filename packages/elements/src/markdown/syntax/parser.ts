@@ -4,6 +4,7 @@ import { cjkEmphasis } from "./cjk-emphasis.js";
 import { containers } from "./containers.js";
 import { htmlTags } from "./html-tags.js";
 import { limits } from "./limits.js";
+import { decodeLink, encodeLink } from "./link-encoding.js";
 import { math } from "./math.js";
 import { unfinishedInline } from "./unfinished-inline.js";
 import { isInlineImage, isSafeLink } from "./urls.js";
@@ -18,4 +19,6 @@ export const parser: InstanceType<typeof MarkdownIt> = new MarkdownIt({ maxNesti
   .use(unfinishedInline)
   .use(limits);
 
+parser.normalizeLink = encodeLink;
+parser.normalizeLinkText = decodeLink;
 parser.validateLink = (url) => isSafeLink(url) || isInlineImage(url);
