@@ -1,6 +1,7 @@
 import { defineConfig } from "vite";
 import { minifyTemplates } from "./scripts/minify-templates.js";
 import { trimMarkdownIt } from "./scripts/trim-markdown-it.js";
+import { trimOperations } from "./scripts/trim-operations.js";
 
 /** Builds the script that pages load with one tag. */
 export default defineConfig({
@@ -8,12 +9,12 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   publicDir: false,
-  plugins: [minifyTemplates(), trimMarkdownIt()],
-  // These dependencies of markdown-it are together as large as it is.
+  plugins: [minifyTemplates(), trimMarkdownIt(), trimOperations()],
+  // These dependencies of markdown-it are large tables.
   resolve: {
     alias: [
       {
-        find: /^(entities|linkify-it|uc\.micro)$/,
+        find: /^(entities|uc\.micro)$/,
         replacement: `${import.meta.dirname}/packages/elements/src/markdown/syntax/stand-ins.ts`,
       },
     ],

@@ -1,4 +1,5 @@
 import { Visitor } from "vite";
+import { editCode } from "./edit-code.js";
 
 const SQUEEZE = {
   css: (text) =>
@@ -19,20 +20,17 @@ export function minifyTemplates() {
     transform: {
       filter: { id: /packages\/elements\/src\/.*\.ts$/ },
       handler(code) {
-        const pieces = [];
+        const edits = [];
         new Visitor({
           TaggedTemplateExpression({ tag, quasi }) {
             if (!Object.hasOwn(SQUEEZE, tag.name)) return;
             for (const { start, value } of quasi.quasis) {
-              pieces.push({ at: code.indexOf(value.raw, start), raw: value.raw, squeeze: SQUEEZE[tag.name] });
+              const at = code.indexOf(value.raw, start);
+              edits.push({ start: at, end: at + value.raw.length, text: SQUEEZE[tag.name](value.raw) });
             }
           },
         }).visit(this.parse(code));
-        // From the end, so that the earlier positions stay true.
-        for (const { at, raw, squeeze } of pieces.sort((a, b) => b.at - a.at)) {
-          code = code.slice(0, at) + squeeze(raw) + code.slice(at + raw.length);
-        }
-        return { code, map: null };
+        return { code: editCode(code, edits), map: null };
       },
     },
   };

@@ -1,5 +1,5 @@
-// The script's build gives markdown-it this module in place of three of its dependencies, which together
-// are as large as the parser. Any other bundler uses the real ones, with the same result.
+// The script's build gives markdown-it this module in place of two of its dependencies, which are
+// large tables. Any other bundler uses the real ones, with the same result.
 import { entityTable } from "./entities.js";
 
 const COMMON_ENTITIES: Record<string, string | undefined> = {
@@ -15,9 +15,6 @@ const COMMON_ENTITIES: Record<string, string | undefined> = {
 export function decodeHTMLStrict(reference: string): string {
   return COMMON_ENTITIES[reference] ?? entityTable.request()?.(reference) ?? reference;
 }
-
-/** For `linkify-it`, which markdown-it constructs even with `linkify` off. */
-export class LinkifyIt {}
 
 /** For `uc.micro`: the browser has these tables already. */
 export const P: RegExp = /\p{P}/u;
