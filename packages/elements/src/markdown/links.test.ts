@@ -55,6 +55,8 @@ describe("links", () => {
       "https://c.example/1%25%202%20",
       "https://d.example/%EF%BF%BD",
     ]);
+    // Chromium would follow encoded brackets too, so only the attribute shows that they are kept.
+    expect(hrefs(element)[1]).to.equal("http://[::1]:8080/%5Bx%5D");
   });
 
   it("in angle brackets are shown decoded, but never as another address", async () => {
