@@ -1,12 +1,12 @@
 // A public endpoint spends its owner's money. These limits bound how fast.
 import ipaddr from "ipaddr.js";
+import { isVisitor } from "../runtime/access.js";
 import type { Gate } from "../runtime/admission.js";
 import type { Quota } from "../runtime/attachments/ledger.js";
 import type { Clock, Context } from "../runtime/environment.js";
 import { refusal } from "../runtime/refusal.js";
 import type { HandlerLimits } from "./options.js";
 import { createRate } from "./rate.js";
-import { isVisitor } from "./visitors.js";
 
 const MINUTE_MS = 60_000;
 const BUSY_RETRY_SECONDS = 5;

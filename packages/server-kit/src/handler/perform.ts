@@ -22,6 +22,7 @@ const CHANGES = new Set<OperationName>([
   "update",
   "configure",
   "select",
+  "updateGoal",
 ]);
 
 export interface Call {
@@ -56,7 +57,10 @@ export async function perform(desk: Desk, call: Call): Promise<Output<OperationN
   if (CHANGES.has(name)) desk.budget.change(context);
   if (name === "suggest") desk.budget.suggestion(context);
   if (name === "configure") requireEditable(desk.settings, (input as Input<"configure">).configuration);
-  const messageId = "messageId" in input ? input.messageId : "";
+  // A goal's command need not have an id, and is then never another try at an earlier one.
+  const { messageId = name === "updateGoal" ? desk.settings.createId() : "" } = input as {
+    messageId?: string;
+  };
   const gate = desk.budget.gate(context, JSON.stringify([context.workspace, conversationId, messageId]));
   const conversation = await desk.open(conversationId, { context, gate });
   if (name === "send") return conversation.send(await declaredData(desk, input as Input<"send">));

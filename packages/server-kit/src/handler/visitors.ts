@@ -1,11 +1,10 @@
-import { SERVER_SCOPE } from "../runtime/access.js";
+import { SERVER_SCOPE, VISITOR_PREFIX } from "../runtime/access.js";
 import type { Context } from "../runtime/environment.js";
 import { checkFormat, FORMAT, get, put } from "../runtime/records.js";
 import { storageError } from "../runtime/refusal.js";
 import type { Settings } from "../runtime/settings.js";
 import type { Authenticate } from "./options.js";
 
-const ACTOR_PREFIX = "visitor:";
 const TOKEN = /^([0-9a-f]{32})\.([0-9a-f]{64})$/;
 const POLICY = Symbol.for("assistant-elements.visitors");
 
@@ -38,11 +37,6 @@ export function visitorPolicyOf(authenticate: object): VisitorPolicy | undefined
   return (authenticate as { [POLICY]?: VisitorPolicy })[POLICY];
 }
 
-/** By the actor alone, which is all that a stored turn keeps. */
-export function isVisitor({ actor }: Context): boolean {
-  return actor.startsWith(ACTOR_PREFIX);
-}
-
 /** A token is a random id and its signature, so a visitor costs no storage. */
 export function createVisitors(settings: Settings): Visitors {
   let key: ReturnType<typeof loadKey> | undefined;
@@ -61,7 +55,7 @@ export function createVisitors(settings: Settings): Visitors {
       const [, id, signature] = TOKEN.exec(token ?? "") ?? [];
       if (!id || !signature) return null;
       const genuine = await crypto.subtle.verify("HMAC", await signingKey(), fromHex(signature), fromHex(id));
-      return genuine ? { actor: ACTOR_PREFIX + id } : null;
+      return genuine ? { actor: VISITOR_PREFIX + id } : null;
     },
   };
 }

@@ -6,7 +6,15 @@ import type { Settings } from "./settings.js";
 /** Holds server-wide records. Every other scope is JSON text, so none can equal it. */
 export const SERVER_SCOPE = "server";
 
-export type OperationName = keyof ConversationOperations | "upload";
+export const VISITOR_PREFIX = "visitor:";
+
+export type OperationName =
+  Exclude<keyof ConversationOperations, "updateGoal"> | "goal" | "steer" | "tool" | "upload" | "wake";
+
+/** By the actor alone, which is all that a stored turn keeps. */
+export function isVisitor({ actor }: Context): boolean {
+  return actor.startsWith(VISITOR_PREFIX);
+}
 
 export function checkContext(context: Context): void {
   if (typeof context?.actor !== "string" || context.actor === "") {

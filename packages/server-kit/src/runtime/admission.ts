@@ -1,17 +1,23 @@
-import type { Attachment, TextMessage, Turn } from "../../../transport/src/protocol/conversation.js";
-import { isPlainObject } from "../../../transport/src/protocol/json.js";
+import {
+  isSettled,
+  type Attachment,
+  type TextMessage,
+  type Turn,
+} from "../../../transport/src/protocol/conversation.js";
 import type { Input, Output, Receipt, SendInput } from "../../../transport/src/protocol/operations.js";
 import { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction } from "../storage/contract.js";
 import { filesOf, recordsFor } from "./attachments/holding.js";
 import type { Quota } from "./attachments/ledger.js";
 import { requireResting, startedTurn } from "./branching.js";
+import { canonical } from "./canonical.js";
 import type { Draft } from "./draft.js";
 import type { Context } from "./environment.js";
 import type { LiveConversation } from "./live.js";
 import { resume, startTurn } from "./queue.js";
-import { findTurn, get, ordinal, put, type TurnRecord } from "./records.js";
+import { findTurn, get, newRecord, ordinal, put, type TurnRecord } from "./records.js";
 import { refusal, shuttingDown } from "./refusal.js";
+import { senderOf } from "./settings.js";
 import { saveFailed } from "./state.js";
 import { openingWords } from "./titles.js";
 
@@ -32,10 +38,13 @@ export interface Caller {
   quotas?: Quota[];
 }
 
+/** A person's message, or the application's own. */
+type Arrival = SendInput & { origin?: "user" | "application" };
+
 /** `resolved` describes those of the message's files that the application keeps. */
 export async function admit(
   live: LiveConversation,
-  input: SendInput,
+  input: Arrival,
   caller: Caller,
   resolved: Attachment[] = [],
 ): Promise<Receipt> {
@@ -43,6 +52,8 @@ export async function admit(
   const { attachmentIds = [] } = input;
   if (input.text.trim() === "" && attachmentIds.length === 0)
     throw refusal("invalid_request", '"text" must not be blank, unless the message has files.');
+  if (input.steer && input.replacesTurnId)
+    throw refusal("invalid_request", 'An edit cannot steer. Remove "steer" or "replacesTurnId".');
   // A retry gets the first answer, so a lost response can never start a second turn.
   const earlier = await live.read((tx) => earlierReceipt(tx, input, context));
   if (earlier) return earlier;
@@ -51,7 +62,8 @@ export async function admit(
   if (input.replacesTurnId) requireResting(live);
   const { queueLength } = live.settings.limits;
   // A replacement goes ahead of a paused queue, which was waiting for the turn that it replaces.
-  const startsAtOnce = !live.head.leased && (live.inbox.length === 0 || !!input.replacesTurnId);
+  const startsAtOnce =
+    !live.head.leased && !live.head.waiting && (live.inbox.length === 0 || !!input.replacesTurnId);
   if (!startsAtOnce && live.inbox.length >= queueLength) {
     throw refusal(
       "queue_full",
@@ -60,7 +72,7 @@ export async function admit(
   }
   const files = await recordsFor(live, attachmentIds, context, resolved);
   const attachments = files.map(({ attachment }) => attachment);
-  const record = newRecord(live, input, attachments, context);
+  const record = recordOf(live, input, attachments, context);
   const { turnId } = record.turn;
   await commitWork(live, caller, async (draft) => {
     caller.gate?.message(draft.head.generation);
@@ -144,7 +156,7 @@ async function enqueue(
 
 async function earlierReceipt(
   tx: ReadTransaction,
-  input: SendInput,
+  input: Arrival,
   context: Context,
 ): Promise<Receipt | null> {
   const { messageId } = input;
@@ -157,6 +169,7 @@ async function earlierReceipt(
   const [first] = record.turn.messages;
   if (
     record.sender.actor !== context.actor ||
+    record.turn.origin !== (input.origin ?? "user") ||
     record.replaces !== input.replacesTurnId ||
     first?.text !== input.text ||
     canonical(idsOf(record.turn)) !== canonical(input.attachmentIds ?? []) ||
@@ -170,48 +183,27 @@ async function earlierReceipt(
   return { messageId, turnId: record.turn.turnId, status: "accepted" };
 }
 
-/** The same text for the same data, in whatever order its fields came. */
-function canonical(data: unknown): string | undefined {
-  const byName = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
-  return JSON.stringify(data, (_, value: unknown) =>
-    isPlainObject(value) ? Object.fromEntries(Object.entries(value).sort(byName)) : value,
-  );
-}
-
-function newRecord(
+function recordOf(
   live: LiveConversation,
-  { messageId, text, data, replacesTurnId }: SendInput,
+  { messageId, text, data, replacesTurnId, steer, origin = "user" }: Arrival,
   attachments: Attachment[],
   context: Context,
 ): TurnRecord {
-  const { clock, createId, engineKey } = live.settings;
-  const { actor, workspace, surface } = context;
-  const turnId = createId();
-  const at = new Date(clock.now()).toISOString();
   const message: TextMessage = {
     messageId,
-    at,
-    role: "user",
+    at: new Date(live.settings.clock.now()).toISOString(),
+    role: origin === "user" ? "user" : "system",
     text,
     ...(attachments.length > 0 && { attachments }),
     ...(data && { data: structuredClone(data) }),
   };
-  return {
-    turn: {
-      turnId,
-      parentTurnId: null,
-      depth: 0,
-      siblingIds: [turnId],
-      origin: "user",
-      status: "queued",
-      messages: [message],
-    },
-    sender: {
-      actor,
-      ...(workspace !== undefined && { workspace }),
-      ...(surface !== undefined && { surface }),
-    },
-    engine: engineKey,
-    ...(replacesTurnId && { replaces: replacesTurnId }),
-  };
+  const record = newRecord(live.settings, origin, [message], senderOf(context));
+  if (steer) record.turn.steersTurnId = turnToSteer(live);
+  return { ...record, ...(replacesTurnId && { replaces: replacesTurnId }) };
+}
+
+function turnToSteer({ lastTurn, run }: LiveConversation): string {
+  if (lastTurn && !isSettled(lastTurn) && (run?.ending?.status ?? "waiting") === "waiting")
+    return lastTurn.turnId;
+  throw refusal("nothing_to_steer", 'No answer is under way. Send this message without "steer".');
 }

@@ -11,7 +11,8 @@ const MAX_SIBLINGS = 100;
 const BATCH = 200;
 
 export function requireResting({ head }: LiveConversation): void {
-  if (head.leased) throw refusal("conversation_busy", "An answer is under way. Let it end, or stop it.");
+  if (head.leased || head.waiting)
+    throw refusal("conversation_busy", "An answer is under way. Let it end, or stop it.");
 }
 
 export async function startedTurn(tx: ReadTransaction, turnId: string): Promise<TurnRecord> {

@@ -4,9 +4,9 @@ import { commitWork, requireAvailable, type Caller } from "./admission.js";
 import { startEpoch, type Queued } from "./draft.js";
 import type { Context } from "./environment.js";
 import type { LiveConversation } from "./live.js";
-import { advance, removeQueued, resume } from "./queue.js";
+import { advance, nextWork, removeQueued, takeLease } from "./queue.js";
 import { emptyHead, get, put } from "./records.js";
-import { refusal, turnNotFound } from "./refusal.js";
+import { refusal } from "./refusal.js";
 
 export function requireGeneration(live: LiveConversation, generation: number | undefined): void {
   if (generation === undefined || generation === live.head.generation) return;
@@ -27,28 +27,10 @@ export async function withdraw(live: LiveConversation, messageId: string, contex
   await withdrawQueued(live, queued, context);
 }
 
-/** Stops whatever is not yet a running turn: a queued one, or a queue between two turns. */
-export async function cancelWaiting(
-  live: LiveConversation,
-  turnId: string | undefined,
-  context: Context,
-): Promise<void> {
-  if (turnId === undefined) {
-    if (!live.head.leased) return;
-    return live.commit((draft) => {
-      draft.head.leased = false;
-      draft.unsaved = false;
-    });
-  }
-  const queued = findQueued(live, turnId);
-  if (queued) return withdrawQueued(live, queued, context);
-  if (!(await live.read((tx) => get(tx, "places", turnId)))) throw turnNotFound();
-}
-
 export async function resumeQueue(live: LiveConversation, caller: Caller): Promise<void> {
   requireAvailable(live);
-  if (live.snapshot.queuePaused)
-    await commitWork(live, caller, (draft) => resume(live, draft, caller.context));
+  if (!live.head.leased && nextWork(live))
+    await commitWork(live, caller, (draft) => takeLease(live, draft, caller.context));
 }
 
 export async function retrySave(live: LiveConversation): Promise<void> {
@@ -86,11 +68,15 @@ export async function erase(live: LiveConversation): Promise<number> {
   return live.head.generation;
 }
 
-function findQueued(live: LiveConversation, turnId: string): Queued | undefined {
+export function findQueued(live: LiveConversation, turnId: string): Queued | undefined {
   return live.inbox.find(({ record }) => record.turn.turnId === turnId);
 }
 
-async function withdrawQueued(live: LiveConversation, queued: Queued, context: Context): Promise<void> {
+export async function withdrawQueued(
+  live: LiveConversation,
+  queued: Queued,
+  context: Context,
+): Promise<void> {
   const { turn, sender } = queued.record;
   if (sender.actor !== context.actor)
     throw refusal("forbidden", "Only its sender can withdraw a queued message.");

@@ -1,14 +1,21 @@
-import type { Attachment, Snapshot, Turn } from "../../../transport/src/protocol/conversation.js";
+import * as v from "valibot";
+import type { Attachment, Goal, Snapshot, Turn } from "../../../transport/src/protocol/conversation.js";
 import {
   operations,
   type Command,
   type ConversationOperations,
+  type GoalCommand,
   type Input,
   type Output,
   type Receipt,
   type SendInput,
 } from "../../../transport/src/protocol/operations.js";
-import { idSchema } from "../../../transport/src/protocol/requests.js";
+import {
+  dataSchema,
+  generationSchema,
+  idSchema,
+  textSchema,
+} from "../../../transport/src/protocol/requests.js";
 import type { StorageKey } from "../storage/contract.js";
 import { requireAllowed } from "./access.js";
 import { admit, inspect, regenerate, requireAvailable, type Caller } from "./admission.js";
@@ -16,25 +23,20 @@ import { download, resolveNew } from "./attachments/holding.js";
 import type { FileContent } from "./attachments/options.js";
 import type { Uploads } from "./attachments/uploads.js";
 import { switchBranch } from "./branching.js";
-import {
-  cancelWaiting,
-  erase,
-  requireGeneration,
-  resumeQueue,
-  retrySave,
-  update,
-  withdraw,
-} from "./commands.js";
+import { claimCall, decide, settleCall } from "./calls/commands.js";
+import { erase, requireGeneration, resumeQueue, retrySave, update, withdraw } from "./commands.js";
 import { configure } from "./configuration.js";
 import { setFeedback } from "./feedback.js";
+import { forReader, updateGoal } from "./goals/commands.js";
 import type { LiveConversation } from "./live.js";
 import { select } from "./models.js";
 import { parseRequest } from "./parse.js";
+import { nextWork } from "./queue.js";
 import { readPage, waitForTurn } from "./reading.js";
 import { notSupplied } from "./refusal.js";
 import type { Residents } from "./residents.js";
-import type { RunningTurn } from "./running-turn.js";
 import type { Settings } from "./settings.js";
+import { cancel } from "./stopping.js";
 import { subscribe, type Listener, type SubscribeOptions } from "./subscription.js";
 import { suggest } from "./suggestions.js";
 import { askForTitle } from "./titles.js";
@@ -45,7 +47,9 @@ export interface Conversation {
   read(page?: Input<"read">): Promise<Snapshot>;
   /** Resolves once the message is durable. The same `messageId` again gives the same receipt. */
   send(message: SendInput): Promise<Receipt>;
-  /** Resolves once the turn has settled. */
+  /** Starts a turn with news of the application's own, which the model gets as data. It has no route. */
+  wake(news: Pick<SendInput, "messageId" | "text" | "data" | "generation">): Promise<Receipt>;
+  /** Resolves once the turn has settled, or waits for an approval or a page. */
   wait(turn: { turnId: string }): Promise<Turn>;
   /** Resolves once the listener has caught up, to the function that ends the subscription. */
   subscribe(listener: Listener, options?: SubscribeOptions): Promise<() => void>;
@@ -70,6 +74,14 @@ export interface Conversation {
   /** Chooses among the runtime's `models` for the turns to come. */
   select(choice: Input<"select">): Promise<Output<"select">>;
   suggest(command?: Command, options?: { signal?: AbortSignal }): Promise<Output<"suggest">>;
+  /** Approves or denies a call. The first decision stands. */
+  decide(decision: Input<"decide">): Promise<Output<"decide">>;
+  /** Wins a page tool's call, for one page only. */
+  claimCall(claim: Input<"claimCall">): Promise<Output<"claimCall">>;
+  settleCall(ending: Input<"settleCall">): Promise<Output<"settleCall">>;
+  readGoal(): Promise<Goal | null>;
+  /** Resolves to the goal as it then is. */
+  updateGoal(command: GoalCommand): Promise<Goal | null>;
   /** Stores a file, for a message of this actor's to name. Unless one does, it expires. */
   upload(file: FileContent): Promise<Attachment>;
   download(file: { attachmentId: string }): Promise<Attachment & { bytes: Uint8Array }>;
@@ -78,6 +90,13 @@ export interface Conversation {
 }
 
 type OperationName = keyof ConversationOperations;
+
+const wakeSchema = v.strictObject({
+  generation: v.optional(generationSchema),
+  messageId: idSchema,
+  text: textSchema,
+  data: v.optional(dataSchema),
+});
 
 export function conversationOf(
   settings: Settings,
@@ -94,10 +113,8 @@ export function conversationOf(
     body: (live: LiveConversation, input: Input<Name>) => Promise<Result>,
   ): Promise<Result> {
     const input = parseRequest(operations[operation].input, given ?? {});
-    // Whoever may not send may not spend the model's time another way.
-    if (operation === "regenerate" || operation === "suggest")
-      await requireAllowed(settings, context, key.id, "send");
-    await requireAllowed(settings, context, key.id, operation);
+    if (spends(operation, input)) await requireAllowed(settings, context, key.id, "send");
+    await requireAllowed(settings, context, key.id, operation === "updateGoal" ? "goal" : operation);
     return residents.use(key, async (live) => {
       const result = await body(live, input);
       await resumeIfAwaited(live);
@@ -105,7 +122,7 @@ export function conversationOf(
     });
   }
 
-  function command<Name extends Exclude<OperationName, "read">, Result>(
+  function command<Name extends Exclude<OperationName, "read" | "readGoal">, Result>(
     operation: Name,
     step: (live: LiveConversation, input: Input<Name>) => Promise<Result>,
   ): (given?: unknown) => Promise<Result> {
@@ -119,6 +136,7 @@ export function conversationOf(
   }
 
   async function send(live: LiveConversation, input: SendInput): Promise<Receipt> {
+    if (input.steer) await requireAllowed(settings, context, key.id, "steer");
     const resolved = input.attachmentIds && (await resolveNew(live, input.attachmentIds, context));
     return live.exclusive(async () => {
       requireGeneration(live, input.generation);
@@ -127,6 +145,17 @@ export function conversationOf(
       if (untitled && input.text.trim()) askForTitle(live, residents, context, input.text);
       return receipt;
     });
+  }
+
+  async function wake(given: unknown): Promise<Receipt> {
+    const news = parseRequest(wakeSchema, given ?? {});
+    await requireAllowed(settings, context, key.id, "wake");
+    return residents.use(key, (live) =>
+      live.exclusive(() => {
+        requireGeneration(live, news.generation);
+        return admit(live, { ...news, origin: "application" }, caller);
+      }),
+    );
   }
 
   async function changeUploads<Result>(
@@ -138,38 +167,29 @@ export function conversationOf(
     return residents.use(key, (live) => body(live, uploads));
   }
 
-  /** A queue that waits for this actor's context has it now. If that fails, it waits for the next. */
+  /** Work that waits for this actor's context has it now. If that fails, it waits for the next. */
   async function resumeIfAwaited(live: LiveConversation): Promise<void> {
-    if (live.head.waitsFor === context.actor)
+    const { waitsFor, waiting, leased } = live.head;
+    // A restart can come between an approval and its call.
+    const stranded = waitsFor === null && waiting && !leased && nextWork(live);
+    if (waitsFor === context.actor || stranded)
       await live.exclusive(() => resumeQueue(live, caller)).catch(() => {});
-  }
-
-  async function cancel(
-    live: LiveConversation,
-    { turnId, generation }: Input<"cancel">,
-  ): Promise<Output<"cancel">> {
-    const stop = (): RunningTurn | null => {
-      requireGeneration(live, generation);
-      const { run } = live;
-      if (!run || (turnId !== undefined && turnId !== run.record.turn.turnId)) return null;
-      run.end({ status: "cancelled" });
-      return run;
-    };
-    // A running turn stops at once, even while storage is slow or away.
-    const stopped =
-      (live.run && stop()) ??
-      (await live.exclusive(async () => stop() ?? cancelWaiting(live, turnId, context)));
-    if (stopped) await live.until(() => live.run !== stopped || stopped.stuck);
-    return {};
   }
 
   return {
     id: key.id,
-    read: (page) => perform("read", page, readPage),
+    read: (page) =>
+      perform("read", page, async (live, input) => forReader(settings, context, await readPage(live, input))),
     send: (message) => perform("send", message, send),
+    wake,
     wait: (turn) =>
-      perform("read", {}, (live) => waitForTurn(live, parseRequest(idSchema, turn?.turnId, "turnId"))),
-    cancel: (turn) => perform("cancel", turn, cancel),
+      perform("read", {}, async (live) => {
+        const turnId = parseRequest(idSchema, turn?.turnId, "turnId");
+        await live.exclusive(async () => {});
+        await resumeIfAwaited(live);
+        return waitForTurn(live, turnId);
+      }),
+    cancel: (turn) => perform("cancel", turn, (live, input) => cancel(live, input, context).then(() => ({}))),
     inspectDelivery: command("inspectDelivery", (live, { messageId }) => inspect(live, messageId)),
     withdraw: command("withdraw", (live, { messageId }) =>
       withdraw(live, messageId, context).then(() => ({ status: "withdrawn" as const })),
@@ -191,6 +211,17 @@ export function conversationOf(
       perform("select", choice, (live, input) => select(live, input, context).then(() => ({}))),
     suggest: (given, { signal = new AbortController().signal } = {}) =>
       perform("suggest", given, async (live) => ({ suggestions: await suggest(live, caller, signal) })),
+    decide: command("decide", (live, input) => decide(live, input, caller).then(() => ({}))),
+    claimCall: (claim) => perform("claimCall", claim, (live, input) => claimCall(live, input, caller)),
+    settleCall: (ending) =>
+      perform("settleCall", ending, (live, input) => settleCall(live, input, caller).then(() => ({}))),
+    async readGoal() {
+      await requireAllowed(settings, context, key.id, "read");
+      return perform("readGoal", {}, (live) => live.exclusive(async () => structuredClone(live.head.goal)));
+    },
+    updateGoal: command("updateGoal", (live, input) =>
+      updateGoal(live, input, caller).then(() => structuredClone(live.head.goal)),
+    ),
     upload: (file) => changeUploads((live, uploads) => uploads.add(live, { ...file }, caller)),
     download: (file) => perform("read", {}, (live) => download(live, attachmentIdOf(file), context)),
     removeAttachment: (file) =>
@@ -218,6 +249,12 @@ export function conversationOf(
         }
       }),
   };
+}
+
+/** Whoever may not send may not spend the model's time another way. */
+function spends(operation: OperationName, input: object): boolean {
+  const { action } = input as Partial<GoalCommand>;
+  return operation === "regenerate" || operation === "suggest" || action === "set" || action === "resume";
 }
 
 function attachmentIdOf(file: { attachmentId: string } | undefined): string {

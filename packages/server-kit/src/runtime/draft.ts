@@ -25,8 +25,8 @@ export interface Draft {
 /** What a conversation's row in a list holds. */
 export type Summary = Pick<ConversationState, "title" | "status" | "archived" | "unread">;
 
-export function summaryOf({ title, leased, archived, unread }: Head): Summary {
-  return { title, status: leased ? "working" : "ready", archived, unread };
+export function summaryOf({ title, leased, waiting, archived, unread }: Head): Summary {
+  return { title, status: leased ? "working" : waiting ? "waiting" : "ready", archived, unread };
 }
 
 /** Later than any before it, even where the storage was emptied in between. */

@@ -11,6 +11,22 @@ export interface RuntimeLimits {
   attachmentBytes: number;
   /** How long a file is kept that no message holds. */
   uploadExpiryMs: number;
+  /** Calls in one turn. */
+  toolCalls: number;
+  /** Responses with calls in one turn, after which the model has to answer. */
+  toolRounds: number;
+  /** The size of one call's arguments. */
+  toolArgumentBytes: number;
+  /** How much of one result the model gets. */
+  toolResultBytes: number;
+  /** With more tools than this, the model finds them by search. */
+  directTools: number;
+  /** How long a stopped turn waits for its running tools to end. */
+  toolStopMs: number;
+  /** How long a page may take over a call that it has claimed. */
+  pageToolMs: number;
+  /** Turns of a goal, until it is resumed. */
+  goalTurns: number;
 }
 
 export const runtimeLimits: RuntimeLimits = {
@@ -20,6 +36,14 @@ export const runtimeLimits: RuntimeLimits = {
   drainMs: 5000,
   attachmentBytes: 10_000_000,
   uploadExpiryMs: 24 * 60 * 60_000,
+  toolCalls: 32,
+  toolRounds: 16,
+  toolArgumentBytes: 32 * 1024,
+  toolResultBytes: 48 * 1024,
+  directTools: 40,
+  toolStopMs: 2000,
+  pageToolMs: 60_000,
+  goalTurns: 25,
 };
 
 /** The longest delay that a timer takes; a longer one would fire at once. */

@@ -1,4 +1,4 @@
-import { emptySnapshot, type Snapshot } from "../../../transport/src/protocol/conversation.js";
+import { emptySnapshot, type Snapshot, type Turn } from "../../../transport/src/protocol/conversation.js";
 import { applyEvent, type Change } from "../../../transport/src/protocol/events.js";
 import type { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction, StorageKey } from "../storage/contract.js";
@@ -8,7 +8,7 @@ import { putHead, startEpoch, summaryOf, type Draft, type Queued } from "./draft
 import type { Context } from "./environment.js";
 import { Feed } from "./feed.js";
 import { emptyHead, getHead, range, type Head } from "./records.js";
-import { recover } from "./recovery.js";
+import { needsRecovery, recover } from "./recovery.js";
 import { refusal, storageError } from "./refusal.js";
 import type { RunningTurn } from "./running-turn.js";
 import type { Settings } from "./settings.js";
@@ -23,7 +23,7 @@ export class LiveConversation {
   readonly feed: Feed = new Feed();
   /** Each is called after every change, and reads what it needs. */
   readonly watchers: Set<() => void> = new Set();
-  /** The contexts of queued turns, by turn id. */
+  /** The contexts of work that has outlived its request, by the id of its turn or goal. */
   readonly contexts: Map<string, Context> = new Map();
   head: Head = emptyHead();
   inbox: Queued[] = [];
@@ -44,6 +44,10 @@ export class LiveConversation {
     this.key = key;
     this.settings = settings;
     this.snapshot = this.#blank();
+  }
+
+  get lastTurn(): Turn | undefined {
+    return this.snapshot.conversationLog.at(-1);
   }
 
   /** Whether it holds nothing that storage does not. */
@@ -153,9 +157,9 @@ export class LiveConversation {
       return { head, inbox, snapshot };
     };
     let loaded = await this.read(load);
-    if (loaded.head.leased) {
+    if (needsRecovery(loaded.head, this.settings)) {
       const takeOver = this.settings.storage.write(this.key, async (tx) => {
-        await recover(tx, this.settings.createId());
+        await recover(tx, this.settings);
         return load(tx);
       });
       loaded = await takeOver.catch((error) => Promise.reject(this.#storageError(error)));

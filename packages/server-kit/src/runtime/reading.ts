@@ -37,7 +37,9 @@ async function parentOf(tx: ReadTransaction, turnId: string): Promise<Head["tip"
 
 export async function waitForTurn(live: LiveConversation, turnId: string): Promise<Turn> {
   const pending = (): boolean =>
-    live.run?.record.turn.turnId === turnId || live.inbox.some(({ record }) => record.turn.turnId === turnId);
+    live.run?.record.turn.turnId === turnId ||
+    (!!live.head.waiting && live.head.leased && live.head.tip?.turnId === turnId) ||
+    live.inbox.some(({ record }) => record.turn.turnId === turnId);
   const stuck = (): boolean => live.unsaved && (live.run?.stuck ?? true);
   // Loads the conversation, so that `pending` can tell.
   await live.exclusive(async () => {});
@@ -57,6 +59,7 @@ export async function waitForTurn(live: LiveConversation, turnId: string): Promi
   }
   if (!record) throw turnNotFound();
   if (isSettled(record.turn)) return record.turn;
+  if (record.turn.status === "waiting" && !pending()) return record.turn;
   if (stuck()) throw new AssistantError(saveFailed);
   return waitForTurn(live, turnId);
 }

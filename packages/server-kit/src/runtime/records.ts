@@ -1,11 +1,12 @@
 // The stored format. A change here needs a new FORMAT, a migration and a new frozen sample.
-import type { Attachment, Turn } from "../../../transport/src/protocol/conversation.js";
+import type { Attachment, Goal, Message, Turn } from "../../../transport/src/protocol/conversation.js";
 import type { Position } from "../../../transport/src/protocol/cursor.js";
 import type { Json, JsonObject } from "../../../transport/src/protocol/json.js";
 import type { Selection } from "../../../transport/src/protocol/settings.js";
 import type { Range, ReadTransaction, StorageKey, WriteTransaction } from "../storage/contract.js";
+import type { Outcome } from "../tools/outcome.js";
 import { refusal } from "./refusal.js";
-import type { Sender } from "./settings.js";
+import type { Sender, Settings } from "./settings.js";
 
 export const FORMAT = 1;
 
@@ -30,8 +31,13 @@ export interface Head extends Position {
   tip: { turnId: string; depth: number } | null;
   /** How many messages were ever queued, which orders the inbox. */
   queued: number;
-  /** The actor whose next request sets the queue going again. */
+  /** The actor whose next request sets the conversation going again. */
   waitsFor: string | null;
+  /** Who sent the last turn, while that waits for an approval or a page. */
+  waiting: Sender | null;
+  goal: Goal | null;
+  /** Whose rights the goal has, and which runtime set it going. Any other runtime pauses it. */
+  goalOwner: { sender: Sender; runtimeId: string } | null;
 }
 
 export interface TurnRecord {
@@ -43,6 +49,27 @@ export interface TurnRecord {
   replaces?: string;
   /** The head's `moves` when it was last chosen among its siblings. */
   chosen?: number;
+  /** Its responses that held calls. `end` is how many messages the turn then had. */
+  rounds?: { end: number; memo?: Json }[];
+  /** Of a goal's turn, as is the next: what the model is told in place of an input. */
+  instruction?: string;
+  goalId?: string;
+}
+
+/** What readers do not see of a call. Only a finished response's calls have one. */
+export interface CallRecord {
+  /** The model's own id for it. */
+  modelId: string;
+  name: string;
+  /** As the model wrote them. */
+  arguments: string;
+  memo?: Json;
+  decision?: "approve" | "deny";
+  /** Names the page that won it. */
+  claimId?: string;
+  /** What a page ended it with, to know that request again. */
+  answer?: Json;
+  outcome?: Outcome;
 }
 
 /** The room that a file in our store takes, and whose it is. */
@@ -82,6 +109,10 @@ interface Collections {
   receipts: { turnId: string } | "withdrawn";
   /** Text added to the working turn's last message since that turn was put, by `ordinal` of offset. */
   checkpoints: string;
+  /** By call id. */
+  calls: CallRecord;
+  /** What each goal command said, by its message id. */
+  goalReceipts: string;
   /** By attachment id. */
   attachments: AttachmentRecord;
   /** Only in the server's own scope, as are the next two. */
@@ -112,11 +143,34 @@ export function emptyHead(): Head {
     tip: null,
     queued: 0,
     waitsFor: null,
+    waiting: null,
+    goal: null,
+    goalOwner: null,
   };
 }
 
+/** A turn that has no place in the conversation yet. */
+export function newRecord(
+  { createId, engineKey }: Settings,
+  origin: Turn["origin"],
+  messages: Message[],
+  sender: Sender,
+): TurnRecord {
+  const turnId = createId();
+  const turn: Turn = {
+    turnId,
+    parentTurnId: null,
+    depth: 0,
+    siblingIds: [turnId],
+    origin,
+    status: "queued",
+    messages,
+  };
+  return { turn, sender, engine: engineKey };
+}
+
 export async function getHead(tx: ReadTransaction): Promise<Head> {
-  const head = (await get(tx, "head", "head")) ?? emptyHead();
+  const head = { ...emptyHead(), ...(await get(tx, "head", "head")) };
   checkFormat(head.format);
   return head;
 }

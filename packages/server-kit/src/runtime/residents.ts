@@ -1,7 +1,12 @@
 import type { StorageKey } from "../storage/contract.js";
+import { ClaimTimers } from "./calls/claim-timers.js";
+import type { Context } from "./environment.js";
 import { LiveConversation } from "./live.js";
 import { shuttingDown } from "./refusal.js";
 import type { Settings } from "./settings.js";
+
+/** For how many waiting conversations that have left memory the contexts are kept. */
+const PARKED = 1000;
 
 export interface Hold {
   live: LiveConversation;
@@ -12,6 +17,8 @@ export interface Hold {
 export class Residents {
   readonly #settings: Settings;
   readonly #byKey = new Map<string, { live: LiveConversation; holds: number }>();
+  /** So that a turn goes on with its whole context after an approval. The oldest come first. */
+  readonly #parked = new Map<string, Map<string, Context>>();
   #state: "open" | "draining" | "closed" = "open";
 
   constructor(settings: Settings) {
@@ -68,11 +75,23 @@ export class Residents {
     const live = new LiveConversation(key, this.#settings);
     const resident = { live, holds: 0 };
     live.draining = this.#state !== "open";
+    for (const [id, context] of this.#parked.get(name) ?? []) live.contexts.set(id, context);
+    this.#parked.delete(name);
+    const claims = new ClaimTimers(live);
     live.watchers.add(() => {
-      const leaves = live.retired || (resident.holds === 0 && live.idle);
-      if (leaves && this.#byKey.get(name) === resident) this.#byKey.delete(name);
+      claims.update();
+      const leaves = live.retired || (resident.holds === 0 && live.idle && !claims.running);
+      if (!leaves || this.#byKey.get(name) !== resident) return;
+      this.#byKey.delete(name);
+      if (live.head.waiting && !live.retired) this.#park(name, live.contexts);
     });
     this.#byKey.set(name, resident);
     return resident;
+  }
+
+  #park(name: string, contexts: Map<string, Context>): void {
+    this.#parked.set(name, contexts);
+    const [oldest = ""] = this.#parked.keys();
+    if (this.#parked.size > PARKED) this.#parked.delete(oldest);
   }
 }

@@ -1,6 +1,8 @@
 import type { Capabilities } from "../../../transport/src/protocol/conversation.js";
 import type { Engine } from "../engines/contract.js";
 import type { Storage } from "../storage/contract.js";
+import { checkTools, type ToolPolicy } from "../tools/catalogue.js";
+import type { Tools } from "../tools/define-tool.js";
 import type { OperationName } from "./access.js";
 import { toFileSettings, type AttachmentOptions, type FileSettings } from "./attachments/options.js";
 import { declare, type ConfigurationOptions, type Declaration } from "./configuration.js";
@@ -25,10 +27,20 @@ export interface Sender {
   surface?: string;
 }
 
+export function senderOf({ actor, workspace, surface }: Context): Sender {
+  return { actor, ...(workspace !== undefined && { workspace }), ...(surface !== undefined && { surface }) };
+}
+
 export interface RuntimeOptions extends ConfigurationOptions, AttachmentOptions {
   storage: Storage;
   /** The first is the default. An engine's key is what is stored. */
   engines: Record<string, Engine>;
+  /** What the model may call, by name. */
+  tools?: Tools;
+  /** Narrows the tools of a turn. It is asked before they are offered, and again before one runs. */
+  toolPolicy?: ToolPolicy;
+  /** Goals are for everyone but anonymous visitors, unless this says otherwise. */
+  goals?: false | { visitors?: boolean };
   /** What a person may choose from. The first is the default. */
   models?: Catalogue;
   /** Proposes what to send next: a function, or an engine that is asked to write follow-ups. */
@@ -48,6 +60,8 @@ export interface RuntimeOptions extends ConfigurationOptions, AttachmentOptions 
     context: Context;
     conversationId: string;
     operation: OperationName;
+    /** The tool's name, where the operation is "tool". */
+    tool?: string;
   }) => Awaitable<boolean>;
   /** The context for work that outlives its request. Null makes it wait for that actor's next request. */
   restoreContext?: (sender: Sender & { conversationId: string }) => Awaitable<Context | null>;
@@ -68,6 +82,8 @@ export interface Settings extends Omit<RuntimeOptions, "engines" | "configuratio
   log: Log;
   clock: Clock;
   createId: () => string;
+  /** Tells this runtime from the one before a restart. */
+  runtimeId: () => string;
 }
 
 export function toSettings(options: RuntimeOptions): Settings {
@@ -83,6 +99,11 @@ export function toSettings(options: RuntimeOptions): Settings {
   const declaration = configurationSchema && declare(configurationSchema);
   const limits = withDefaults(runtimeLimits, options.limits);
   if (limits.uploadExpiryMs === 0) throw new TypeError("limits.uploadExpiryMs must be more than 0.");
+  if (!Number.isSafeInteger(limits.goalTurns) || limits.goalTurns === 0)
+    throw new TypeError("limits.goalTurns must be a whole number from 1 up: a goal always has a cap.");
+  checkTools(options.tools ?? {});
+  const createId = options.createId ?? (() => crypto.randomUUID());
+  let runtimeId: string | undefined;
   const files = toFileSettings(options, limits.attachmentBytes);
   return {
     ...options,
@@ -96,6 +117,7 @@ export function toSettings(options: RuntimeOptions): Settings {
       delete: true,
       branches: true,
       feedback: true,
+      steering: true,
       ...(models && { models: true }),
       ...(suggestions && { suggestions: true }),
       ...(declaration && { settings: declaration.fields }),
@@ -105,7 +127,8 @@ export function toSettings(options: RuntimeOptions): Settings {
     limits,
     log: guarded(options.log ?? logToConsole),
     clock: options.clock ?? systemClock,
-    createId: options.createId ?? (() => crypto.randomUUID()),
+    createId,
+    runtimeId: () => (runtimeId ??= createId()),
   };
 }
 

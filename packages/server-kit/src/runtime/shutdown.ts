@@ -1,3 +1,4 @@
+import { isSource } from "../tools/catalogue.js";
 import type { Uploads } from "./attachments/uploads.js";
 import { retrySave } from "./commands.js";
 import type { LiveConversation } from "./live.js";
@@ -8,7 +9,7 @@ import type { Settings } from "./settings.js";
 
 /** Lets working turns finish, up to the limit, and saves what the others have. */
 export async function shutDown(
-  { clock, limits, storage }: Settings,
+  { clock, limits, storage, tools = {} }: Settings,
   residents: Residents,
   uploads: Uploads | undefined,
 ): Promise<void> {
@@ -25,6 +26,12 @@ export async function shutDown(
   }
   await swept;
   await residents.close();
+  // A source that fails to close must not keep the storage open.
+  await Promise.allSettled(
+    Object.values(tools)
+      .filter(isSource)
+      .map(async (source) => source.close?.()),
+  );
   await storage.close?.();
 }
 

@@ -1,6 +1,6 @@
 import type { ConversationState } from "../../../transport/src/protocol/conversation.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
-import type { Draft } from "./draft.js";
+import { summaryOf, type Draft } from "./draft.js";
 import { refusal } from "./refusal.js";
 
 export const saveFailed: Problem = refusal(
@@ -15,13 +15,12 @@ export function stateOf({
   unsaved,
 }: Pick<Draft, "head" | "inbox" | "unsaved">): Partial<ConversationState> {
   return {
-    title: head.title,
-    archived: head.archived,
-    unread: head.unread,
+    ...summaryOf(head),
+    ...(unsaved && { status: "unavailable" }),
     selection: head.selection,
-    status: unsaved ? "unavailable" : head.leased ? "working" : "ready",
+    goal: head.goal,
     error: unsaved ? saveFailed : null,
-    queuePaused: inbox.length > 0 && !head.leased,
+    queuePaused: inbox.length > 0 && !head.leased && !head.waiting,
   };
 }
 

@@ -2,6 +2,7 @@ import type { ConversationEvent } from "../../../transport/src/protocol/events.j
 import { messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
 import { requireAllowed } from "./access.js";
 import type { Context } from "./environment.js";
+import { forReader } from "./goals/commands.js";
 import type { LiveConversation } from "./live.js";
 import { readPage } from "./reading.js";
 import { safeError } from "./refusal.js";
@@ -35,7 +36,7 @@ export async function subscribe(
     // The last events of a draining server are still worth sending.
     const replay = cursor === undefined ? null : live.feed.since(cursor);
     if (replay?.length) return replay;
-    const snapshot = await readPage(live);
+    const snapshot = forReader(settings, context, await readPage(live));
     return [{ type: "snapshot", cursor: snapshot.cursor, snapshot }];
   }
 

@@ -1,4 +1,4 @@
-import type { Phase, TextMessage } from "../../../transport/src/protocol/conversation.js";
+import type { Message, Phase, TextMessage } from "../../../transport/src/protocol/conversation.js";
 import type { Change } from "../../../transport/src/protocol/events.js";
 import type { Draft } from "./draft.js";
 import type { LiveConversation } from "./live.js";
@@ -10,7 +10,7 @@ const DELTA_MS = 24;
 /** Leaves time for the commit within the second that a crash may lose. */
 const CHECKPOINT_MS = 750;
 
-/** Publishes and saves a working turn's output. If storage fails, the output goes on in memory. */
+/** Publishes and saves one response of a working turn. If storage fails, the output goes on in memory. */
 export class TurnWriter {
   readonly output: TurnOutput;
   readonly #live: LiveConversation;
@@ -26,7 +26,7 @@ export class TurnWriter {
   constructor(live: LiveConversation, record: TurnRecord) {
     this.#live = live;
     this.#record = record;
-    this.output = new TurnOutput(live.settings, record.turn.turnId);
+    this.output = new TurnOutput(live.settings, record.turn);
   }
 
   append(text: string): void {
@@ -40,13 +40,11 @@ export class TurnWriter {
   }
 
   start(role: TextMessage["role"], text: string): Promise<void> {
-    // The closed message is published whole, so its last delta is not needed.
-    this.#unsent = "";
-    const { turnId } = this.#record.turn;
-    const messages = this.output
-      .start(role, text)
-      .map((message): Change => ({ type: "message", turnId, message }));
-    return this.#saveThenPublish([...messages, ...this.#phaseChange("working")]);
+    return this.#announce(this.output.start(role, text));
+  }
+
+  startCall(name: string): Promise<void> {
+    return this.#announce(this.output.startCall(name));
   }
 
   /** A phase ends with its writer, so there is nothing of it to save. */
@@ -79,6 +77,14 @@ export class TurnWriter {
     draft.unsaved = false;
     if (open)
       draft.effects.push(() => (this.#saved = { messageId: open.messageId, length: open.text.length }));
+  }
+
+  #announce(changed: Message[]): Promise<void> {
+    // The closed message is published whole, so its last delta is not needed.
+    this.#unsent = "";
+    const { turnId } = this.#record.turn;
+    const messages = changed.map((message): Change => ({ type: "message", turnId, message }));
+    return this.#saveThenPublish([...messages, ...this.#phaseChange("working")]);
   }
 
   async #saveThenPublish(changes: Change[]): Promise<void> {

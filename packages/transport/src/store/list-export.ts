@@ -75,6 +75,7 @@ function blocksOf({ messages, status }: Turn, labels: ExportLabels): string[] {
 
 function contentOf(message: Message): string[] {
   if (message.role === "notice" || message.role === "system") return [aside(message.text)];
+  if (message.role === "tool") return [aside(message.call.title ?? message.call.name)];
   const files = (message.attachments ?? []).map(({ fileName }) => escaped(fileName));
   const items = [...files, ...(message.sources ?? []).map(linkTo)].filter(Boolean);
   return [withFencesClosed(message.text.trimEnd()), items.map((item) => `- ${item}`).join("\n")];

@@ -1,0 +1,129 @@
+import type { ToolCall } from "../../../../transport/src/protocol/conversation.js";
+import { MAX_REASON_LENGTH } from "../../../../transport/src/protocol/limits.js";
+import { messageOf } from "../../../../transport/src/protocol/problem.js";
+import type { Catalogue } from "../../tools/catalogue.js";
+import type { ToolContext } from "../../tools/define-tool.js";
+import { toJson } from "../../tools/outcome.js";
+import type { Context } from "../environment.js";
+import type { LiveConversation } from "../live.js";
+import type { CallRecord } from "../records.js";
+import type { RunningTurn } from "../running-turn.js";
+import { changeCall, failed, findCall, type CallChange } from "./change.js";
+import { CheckedCall } from "./checked-call.js";
+import { callsOf } from "./states.js";
+
+const TOOL_FAILED = "The tool hit an error, which is in the server's log.";
+
+/** The one way that a tool runs, whichever engine asked: checked, approved, reserved, run and saved. */
+export class Executor {
+  readonly #live: LiveConversation;
+  readonly #run: RunningTurn;
+  readonly #catalogue: Catalogue;
+  readonly #context: Context;
+  readonly #taken = new Set<string>();
+
+  constructor(live: LiveConversation, run: RunningTurn, catalogue: Catalogue, context: Context) {
+    this.#live = live;
+    this.#run = run;
+    this.#catalogue = catalogue;
+    this.#context = context;
+  }
+
+  /** Runs the saved calls side by side, until each has ended or waits. One approved meanwhile joins them. */
+  async settle(): Promise<void> {
+    const live = this.#live;
+    const taken = this.#taken;
+    const { signal } = this.#run;
+    const ready = (): ToolCall[] =>
+      callsOf(live.lastTurn).filter(({ status, callId }) => status === "preparing" && !taken.has(callId));
+    while (!signal.aborted) {
+      for (const { callId } of ready()) {
+        taken.add(callId);
+        void this.#take(callId)
+          .catch((error) => this.#run.fail(error))
+          .then(() => {
+            taken.delete(callId);
+            live.notify();
+          });
+      }
+      if (taken.size === 0) return;
+      await live.until(() => signal.aborted || taken.size === 0 || ready().length > 0);
+    }
+  }
+
+  async #take(callId: string): Promise<void> {
+    const { signal } = this.#run;
+    const given = { context: this.#context, conversationId: this.#live.key.id, callId, signal };
+    const { kept } = await this.#live.read((tx) => findCall(tx, callId));
+    const next = await this.#prepare(kept, given).catch((error) => this.#broken(kept.name, error));
+    if (signal.aborted) return;
+    const save = (change: CallChange): Promise<void> =>
+      this.#run.durably(async (draft) => void (await changeCall(draft, callId, change)));
+    if (!(next instanceof CheckedCall)) return save(next);
+    await this.#run.awaitedOnStop(async () => {
+      await this.#run.durably(async (draft) => {
+        // Once stopped, it will not run, and a reservation would say that it may have.
+        if (!signal.aborted)
+          await changeCall(draft, callId, { shown: { ...next.shown(), status: "running" } });
+      });
+      await save(
+        signal.aborted ? { shown: { status: "cancelled" } } : await this.#invoke(next, kept.name, given),
+      );
+    });
+  }
+
+  /** A call to run here and now, or else what becomes of it. */
+  async #prepare(kept: CallRecord, given: ToolContext): Promise<CheckedCall | CallChange> {
+    const call = await CheckedCall.of(this.#live, this.#catalogue, kept);
+    if (!(call instanceof CheckedCall)) return call;
+    const { approval, placement = "server" } = call.tool;
+    if (kept.decision !== "approve") {
+      // Only a plain "no" spares the question, so a function that forgets to answer fails safe.
+      const asks =
+        typeof approval === "function"
+          ? (await approval(call.input, given)) !== false
+          : approval === "always";
+      if (asks) {
+        const { arguments: shown = toJson(call.input), ...rest } = call.shown();
+        return { shown: { ...rest, arguments: shown, placement, status: "waiting", waitingFor: "approval" } };
+      }
+    }
+    if (placement === "server") return call;
+    return { shown: { ...call.shown(), placement, status: "waiting", waitingFor: "page" } };
+  }
+
+  async #invoke(call: CheckedCall, name: string, given: ToolContext): Promise<CallChange> {
+    let output: unknown;
+    try {
+      output = await call.tool.handler?.(call.input, given);
+    } catch (error) {
+      if (given.signal.aborted) return { shown: { status: "cancelled" } };
+      return this.#broken(name, error, `The tool failed: ${messageOf(error).slice(0, MAX_REASON_LENGTH)}`);
+    }
+    try {
+      const checked = await call.checkOutput(output);
+      if ("faults" in checked)
+        throw new TypeError(`Its result does not fit its output schema: ${checked.faults}`);
+      return call.completed(checked.value);
+    } catch (error) {
+      return this.#broken(name, error, "The tool ran and may have taken effect, but its result is unusable.");
+    }
+  }
+
+  /** Readers get no word of the error, which may describe the server. */
+  #broken(
+    name: string,
+    error: unknown,
+    told = "The tool did not run, because of an error on the server.",
+  ): CallChange {
+    const message = `${name}: ${messageOf(error)}`;
+    this.#live.settings.log({
+      level: "warn",
+      code: "tool_failed",
+      message,
+      conversationId: this.#live.key.id,
+      error,
+    });
+    return failed("tool_failed", TOOL_FAILED, told);
+  }
+}

@@ -1,0 +1,51 @@
+// What the states of a turn's calls mean for the turn.
+import type { Message, ToolCall, Turn } from "../../../../transport/src/protocol/conversation.js";
+import type { Problem } from "../../../../transport/src/protocol/problem.js";
+
+type Messages = Pick<Turn, "messages">;
+
+export const outcomeUnknown: Problem = {
+  code: "tool_outcome_unknown",
+  detail: "A tool began, and its result is not known. Check whether it took effect before you ask again.",
+};
+
+export function callsOf(turn: Messages | undefined): ToolCall[] {
+  return turn?.messages.flatMap((message) => (message.role === "tool" ? [message.call] : [])) ?? [];
+}
+
+export function isOpen({ status }: ToolCall): boolean {
+  return status === "preparing" || status === "waiting" || status === "running";
+}
+
+export function isClaimed({ status, placement }: ToolCall): boolean {
+  return status === "running" && placement === "page";
+}
+
+/** Whether a waiting turn has something to do: a call to run, or results to give its model. */
+export function canGoOn(turn: Messages | undefined): boolean {
+  const open = callsOf(turn).filter(isOpen);
+  return open.length === 0 || open.some(({ status }) => status === "preparing");
+}
+
+/** Whether a turn loses nothing with its server, because it only waits for people and pages. */
+export function outlivesServer(turn: Messages): boolean {
+  const calls = callsOf(turn);
+  const awaited = (call: ToolCall): boolean =>
+    call.status === "waiting" ||
+    isClaimed(call) ||
+    (call.status === "preparing" && call.decidedBy !== undefined);
+  const cutShort = (call: ToolCall): boolean =>
+    call.status === "cancelled" || (call.status === "running" && !isClaimed(call));
+  return calls.some(awaited) && !calls.some(cutShort);
+}
+
+/** The message as it stands once its turn has ended. */
+export function closed(message: Message): Message {
+  if (message.role !== "tool" || !isOpen(message.call)) return message;
+  const { waitingFor: _, ...call } = message.call;
+  const ending =
+    call.status === "running"
+      ? { status: "unknown" as const, error: outcomeUnknown }
+      : { status: "cancelled" as const };
+  return { ...message, call: { ...call, ...ending } };
+}

@@ -1,0 +1,165 @@
+import type { Turn, Usage } from "../../../transport/src/protocol/conversation.js";
+import type { EngineEvent } from "../engines/contract.js";
+import { bytesOf } from "../tools/outcome.js";
+import { failed, withChange, type CallChange } from "./calls/change.js";
+import { callsOf } from "./calls/states.js";
+import type { Draft } from "./draft.js";
+import { failure, sumOf, type Ending } from "./ending.js";
+import type { LiveConversation } from "./live.js";
+import { get, put, putTurn, type CallRecord, type TurnRecord } from "./records.js";
+import { TurnWriter } from "./turn-writer.js";
+
+/** Each new message rewrites its turn, so their number is bounded too. */
+const MAX_MESSAGES = 1000;
+const NAME_LENGTH = 200;
+
+type CallEvent = Extract<EngineEvent, { type: "call" | "call-delta" }>;
+
+interface Asked {
+  callId: string;
+  kept: CallRecord;
+  whole: boolean;
+}
+
+/** One response of the engine, on top of what its turn has stored. */
+export class ModelResponse {
+  readonly writer: TurnWriter;
+  readonly #live: LiveConversation;
+  readonly #record: TurnRecord;
+  readonly #asked: Asked[] = [];
+
+  constructor(live: LiveConversation, record: TurnRecord) {
+    this.#live = live;
+    this.#record = record;
+    this.writer = new TurnWriter(live, record);
+  }
+
+  get hasCalls(): boolean {
+    return this.#asked.length > 0;
+  }
+
+  /** The turn with what has arrived. `whole` says whether its last text is finished. */
+  recordWith(whole: boolean): TurnRecord {
+    const { turn } = this.#record;
+    return {
+      ...this.#record,
+      turn: { ...turn, messages: [...turn.messages, ...this.writer.output.finished(whole)] },
+    };
+  }
+
+  /** Returns an ending once the response is over. */
+  async take(event: EngineEvent): Promise<Ending | undefined> {
+    const { writer } = this;
+    switch (event.type) {
+      case "text": {
+        if (!this.#hasRoomFor(event.text)) return tooLong;
+        const role = event.role === "assistant" && this.hasCalls ? "commentary" : event.role;
+        if (writer.output.open?.role === role) writer.append(event.text);
+        else if (event.text) await writer.start(role, event.text);
+        return;
+      }
+      case "call-delta":
+      case "call":
+        return this.#takeCall(event);
+      case "source":
+        return void writer.output.addSource(event.source);
+      case "phase":
+        return void writer.setPhase(event.phase);
+      case "finish": {
+        const { usage, problem, memo } = event;
+        return {
+          status: problem ? "failed" : "complete",
+          ...(problem && { error: problem }),
+          ...(usage && { usage }),
+          memo,
+        };
+      }
+    }
+  }
+
+  /** Drafts the finished response as a round, whose calls may then run, unless `closed` to them. */
+  async saveRound({ tx, changes }: Draft, { usage, memo }: Ending, closed: boolean): Promise<void> {
+    const record = this.recordWith(true);
+    const before = callsOf(this.#record.turn);
+    const earlier: Earlier[] = [];
+    for (const call of before) earlier.push({ call, kept: await get(tx, "calls", call.callId) });
+    const messages = [...record.turn.messages];
+    for (const [index, asked] of this.#asked.entries()) {
+      const overLimit = closed || before.length + index >= this.#live.settings.limits.toolCalls;
+      const change = overLimit ? overTheLimit : (this.#refusalOf(asked) ?? repeatOf(asked, earlier));
+      const { callId, kept } = asked;
+      await put(tx, "calls", callId, { ...kept, ...change?.kept });
+      const at = messages.findLastIndex(({ messageId }) => messageId === callId);
+      const message = messages[at];
+      if (message?.role !== "tool") continue;
+      messages[at] = withChange(message, {
+        shown: { status: "preparing", ...change?.shown, callId, name: kept.name },
+      });
+    }
+    const total: Usage | undefined = sumOf(record.turn.usage, usage);
+    const turn: Turn = { ...record.turn, messages, ...(total && { usage: total }) };
+    const round = { end: messages.length, ...(memo !== undefined && { memo }) };
+    await putTurn(tx, { ...record, turn, rounds: [...(record.rounds ?? []), round] });
+    changes.push({ type: "turn", turn });
+  }
+
+  #hasRoomFor(text: string): boolean {
+    const { output } = this.writer;
+    return (
+      output.length + text.length <= this.#live.settings.limits.outputLength && output.count < MAX_MESSAGES
+    );
+  }
+
+  async #takeCall(event: CallEvent): Promise<Ending | undefined> {
+    const text = event.type === "call" ? event.arguments : event.text;
+    const name = event.name.slice(0, NAME_LENGTH);
+    let asked = this.#asked.find(({ kept, whole }) => kept.modelId === event.id && !whole);
+    // Arguments that came in pieces have been counted.
+    const added = asked && event.type === "call" ? "" : text;
+    if (!this.#hasRoomFor(added)) return tooLong;
+    this.writer.output.length += added.length;
+    const kept = { modelId: event.id, name, arguments: text };
+    if (!asked) {
+      if (event.type === "call" && this.#asked.some((other) => isSame(other.kept, kept))) return;
+      asked = { callId: this.writer.output.nextId, kept: { ...kept, arguments: "" }, whole: false };
+      this.#asked.push(asked);
+      await this.writer.startCall(name);
+    }
+    if (event.type === "call-delta") return;
+    asked.whole = true;
+    asked.kept = { ...kept, ...(event.memo !== undefined && { memo: event.memo }) };
+    return;
+  }
+
+  #refusalOf({ kept, whole }: Asked): CallChange | undefined {
+    const limit = this.#live.settings.limits.toolArgumentBytes;
+    if (whole && bytesOf(kept.arguments) <= limit) return undefined;
+    const fault = whole ? `have more than ${limit} bytes. Send less at a time` : "are incomplete";
+    const told = `The tool did not run, because its arguments ${fault}.`;
+    const change = failed("invalid_arguments", "The assistant gave this tool invalid arguments.", told);
+    return { ...change, kept: { ...change.kept, arguments: "" } };
+  }
+}
+
+interface Earlier {
+  call: CallChange["shown"];
+  kept: CallRecord | undefined;
+}
+
+const tooLong = failure("output_limit", "The answer reached this server's length limit. Ask it to continue.");
+
+const overTheLimit = failed(
+  "tool_limit",
+  "This turn has used all the tool calls that it may.",
+  "The tool did not run, because this turn has used all its calls. Answer now with what you have.",
+);
+
+function isSame(one: CallRecord | undefined, other: CallRecord): boolean {
+  return one?.modelId === other.modelId && one.name === other.name && one.arguments === other.arguments;
+}
+
+/** A call that comes again within its turn, under the same id and word for word, gets its first result. */
+function repeatOf({ kept }: Asked, earlier: Earlier[]): CallChange | undefined {
+  const first = earlier.find((one) => isSame(one.kept, kept));
+  return first && { shown: first.call, kept: { outcome: first.kept?.outcome } };
+}

@@ -1,0 +1,120 @@
+// The loop of a turn: a response, its calls, and the next response.
+import type { Attachment, Turn } from "../../../transport/src/protocol/conversation.js";
+import type { EngineRequest, PastTurn } from "../engines/contract.js";
+import { Catalogue, REPORT_GOAL } from "../tools/catalogue.js";
+import { readBytes } from "./attachments/holding.js";
+import { startedTurn } from "./branching.js";
+import { Executor } from "./calls/executor.js";
+import { callsOf, isOpen } from "./calls/states.js";
+import { configurationFor } from "./configuration.js";
+import { failure, type Ending } from "./ending.js";
+import type { Context } from "./environment.js";
+import { reportTool } from "./goals/turns.js";
+import { isSpent } from "./goals/states.js";
+import { pastTurnOf, readEarlier } from "./history.js";
+import type { LiveConversation } from "./live.js";
+import { modelFor } from "./models.js";
+import type { TurnRecord } from "./records.js";
+import { ModelResponse } from "./response.js";
+import type { RunningTurn } from "./running-turn.js";
+
+/** How often a model that goes on calling is told to answer. */
+const CLOSED_TRIES = 3;
+
+export async function runRounds(live: LiveConversation, run: RunningTurn, context: Context): Promise<Ending> {
+  const { settings, head } = live;
+  const { signal } = run;
+  const conversationId = live.key.id;
+  let { record } = run;
+  const { earlier, ...replaced } = await live.read((tx) => readEarlier(tx, record));
+  const choice = await modelFor(settings, context, head.selection);
+  if (!choice) return failure("model_not_offered", "The chosen model is no longer offered. Choose another.");
+  const configuration = await configurationFor(settings, head.configuration, { context, conversationId });
+  const catalogue = await Catalogue.load(
+    settings,
+    { context, conversationId, origin: record.turn.origin },
+    signal,
+  );
+  if (record.goalId) catalogue.add(REPORT_GOAL, reportTool(run, record.goalId));
+  const executor = new Executor(live, run, catalogue, context);
+  const common = {
+    ...replaced,
+    configuration,
+    selection: choice.selection,
+    context,
+    signal,
+    clock: settings.clock,
+    readAttachment: (file: Attachment) => readBytes(live, file, context, signal),
+    log: (entry) => settings.log({ ...entry, conversationId }),
+  } satisfies Omit<EngineRequest, "history">;
+
+  for (let closedTries = 0; ;) {
+    let current: PastTurn = { status: "working", messages: record.turn.messages, ...instructionOf(record) };
+    if (callsOf(live.lastTurn).length > 0) {
+      await executor.settle();
+      if (run.ending) return run.ending;
+      if (callsOf(live.lastTurn).some(isOpen)) return { status: "waiting" };
+      current = await live.read(async (tx) => {
+        record = await startedTurn(tx, record.turn.turnId);
+        return pastTurnOf(tx, record, record.engine);
+      });
+    }
+    if (run.ending) return run.ending;
+    if (isSteered(live, record.turn)) return { status: "complete" };
+    const closed = mustAnswer(live, record);
+    if (closed && closedTries++ === CLOSED_TRIES)
+      return failure(
+        "tool_limit",
+        "The assistant kept calling tools and gave no answer. Ask for less at a time.",
+      );
+
+    const history = [...earlier, current];
+    const tools = catalogue.offered(history);
+    const response = new ModelResponse(live, record);
+    response.writer.output.author = choice.label;
+    run.response = response;
+    const request = {
+      ...common,
+      history,
+      ...(tools.length > 0 && { tools }),
+      ...(closed && { toolChoice: "none" as const }),
+    };
+    const ending = await listen(live, run, response, request);
+    if (run.ending || ending.status !== "complete" || !response.hasCalls) return ending;
+    response.writer.close();
+    run.response = null;
+    await run.durably((draft) => response.saveRound(draft, ending, closed));
+  }
+}
+
+function instructionOf({ instruction }: TurnRecord): Pick<PastTurn, "instruction"> {
+  return instruction === undefined ? {} : { instruction };
+}
+
+async function listen(
+  { settings }: LiveConversation,
+  run: RunningTurn,
+  response: ModelResponse,
+  request: EngineRequest,
+): Promise<Ending> {
+  for await (const event of settings.engine.run(request)) {
+    const ending = run.ending ?? (await response.take(event)) ?? run.ending;
+    if (ending) return ending;
+  }
+  return failure("stream_truncated", "The answer broke off before its end. Try again.");
+}
+
+/** Several messages that steer one turn are answered together, by the last of them. */
+function isSteered({ inbox }: LiveConversation, { turnId, steersTurnId = turnId }: Turn): boolean {
+  return inbox.some(
+    ({ record: { turn } }) => turn.steersTurnId === turnId || turn.steersTurnId === steersTurnId,
+  );
+}
+
+function mustAnswer({ settings: { limits }, head }: LiveConversation, record: TurnRecord): boolean {
+  return (
+    (record.rounds?.length ?? 0) >= limits.toolRounds ||
+    callsOf(record.turn).length >= limits.toolCalls ||
+    (!!head.goal && head.goal.id === record.goalId && isSpent(head.goal, record.turn.usage))
+  );
+}

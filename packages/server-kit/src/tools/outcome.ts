@@ -1,0 +1,55 @@
+// What a call comes to: for the model, and for readers.
+import type { ToolCall } from "../../../transport/src/protocol/conversation.js";
+import {
+  isJson,
+  isPlainObject,
+  parseJson,
+  type Json,
+  type JsonObject,
+} from "../../../transport/src/protocol/json.js";
+import { MAX_DATA_DEPTH, MAX_TITLE_LENGTH } from "../../../transport/src/protocol/limits.js";
+import type { Tool } from "./define-tool.js";
+
+/** What the model is told. */
+export interface Outcome {
+  result: Json;
+  failed: boolean;
+}
+
+export type Shown = Pick<ToolCall, "title" | "arguments" | "result">;
+
+const encoder = new TextEncoder();
+
+export function bytesOf(text: string): number {
+  return encoder.encode(text).length;
+}
+
+/** Undefined unless the text is a JSON object. Models send no text for a tool that takes nothing. */
+export function argumentsOf(text: string): JsonObject | undefined {
+  const parsed = parseJson(text.trim() || "{}");
+  return isPlainObject(parsed) && isJson(parsed, MAX_DATA_DEPTH) ? parsed : undefined;
+}
+
+/** As `JSON.stringify` sees it, and so it throws for a cycle or a BigInt. */
+export function toJson(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value) ?? "null") as Json;
+}
+
+/** The tool has acted by now, so a result that is too large is cut, and never refused. */
+export function bounded(result: Json, limit: number): Json {
+  const text = typeof result === "string" ? result : JSON.stringify(result);
+  const size = bytesOf(text);
+  if (size <= limit) return result;
+  const note = `\n[Cut off: the whole result has ${size} bytes. Ask for less at a time.]`;
+  const { read } = encoder.encodeInto(text, new Uint8Array(Math.max(0, limit - note.length)));
+  return text.slice(0, read) + note;
+}
+
+export function presentationOf(tool: Tool, call: { input: unknown; output?: unknown }, limit: number): Shown {
+  const { title, arguments: given, result } = tool.present?.(call) ?? {};
+  return {
+    ...(title !== undefined && { title: String(title).slice(0, MAX_TITLE_LENGTH) }),
+    ...(given !== undefined && { arguments: bounded(toJson(given), limit) }),
+    ...(result !== undefined && { result: bounded(toJson(result), limit) }),
+  };
+}
