@@ -1,29 +1,15 @@
 // A code fence whose first line is a file's name in a comment is a whole program, and is run here.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { newPage } from "./test/chat-page.js";
-import { scratchFolder, startServer } from "./test/command.js";
-import { docPages, examplesIn, type Example } from "./test/examples.js";
+import { startServer } from "./test/command.js";
+import { docPages, examplesIn, projectFor, type Example } from "./test/examples.js";
 import { freePort, root, run, start, untilAnswering } from "./test/programs.js";
 
 const examples = docPages.flatMap(examplesIn);
 const isPage = ({ name }: Example) => name.endsWith(".html");
 const madeUpKeys = { OPENAI_API_KEY: "key", ANTHROPIC_API_KEY: "key", GOOGLE_GENERATIVE_AI_API_KEY: "key" };
-
-/** A project that has the package installed, and holds the example with the others of its page. */
-function projectFor(example: Example): string {
-  const outer = scratchFolder();
-  const project = join(outer, "project");
-  mkdirSync(join(project, "node_modules"), { recursive: true });
-  symlinkSync(join(root, "node_modules"), join(outer, "node_modules"), "junction");
-  symlinkSync(root, join(project, "node_modules/assistant-elements"), "junction");
-  for (const { name, code } of [...examplesIn(example.page), example]) {
-    mkdirSync(dirname(join(project, name)), { recursive: true });
-    writeFileSync(join(project, name), code);
-  }
-  return project;
-}
 
 async function checkServer(example: Example): Promise<void> {
   const port = await freePort();

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { scratchFolder } from "./command.js";
 import { root } from "./programs.js";
 
 export interface Example {
@@ -23,4 +24,18 @@ export function examplesIn(page: string): Example[] {
     const name = script ?? html;
     return name ? { page, name, code } : [];
   });
+}
+
+/** A project that has the package installed, and holds the example with the others of its page. */
+export function projectFor(example: Example): string {
+  const outer = scratchFolder();
+  const project = join(outer, "project");
+  mkdirSync(join(project, "node_modules"), { recursive: true });
+  symlinkSync(join(root, "node_modules"), join(outer, "node_modules"), "junction");
+  symlinkSync(root, join(project, "node_modules/assistant-elements"), "junction");
+  for (const { name, code } of [...examplesIn(example.page), example]) {
+    mkdirSync(dirname(join(project, name)), { recursive: true });
+    writeFileSync(join(project, name), code);
+  }
+  return project;
 }

@@ -5,7 +5,7 @@ import { openChannel, type Channel, type Peer } from "./channel.js";
 import { createDesk } from "./desk.js";
 import { eventStream } from "./event-stream.js";
 import { serveFile } from "./files.js";
-import type { HandlerOptions } from "./options.js";
+import { basePathOf, type HandlerOptions } from "./options.js";
 import { createOriginCheck, preflight } from "./origins.js";
 import { perform } from "./perform.js";
 import { problemResponse, jsonResponse } from "./responses.js";
@@ -35,7 +35,7 @@ export function createAssistantHandler(options: HandlerOptions): AssistantHandle
 export function createHostedHandler(options: HandlerOptions): HostedHandler {
   const desk = createDesk(options);
   const checkOrigin = createOriginCheck(options);
-  const basePath = (options.basePath ?? "/assistant").replace(/\/$/, "");
+  const basePath = basePathOf(options);
 
   async function route(request: Request, address: string | undefined): Promise<Response> {
     if (request.method === "OPTIONS") return preflight(request);

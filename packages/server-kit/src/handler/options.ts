@@ -53,3 +53,7 @@ export interface HandlerOptions<Incoming = Request> {
   data?: StandardSchemaV1;
   limits?: Partial<HandlerLimits>;
 }
+
+export function basePathOf({ basePath = "/assistant" }: HandlerOptions): string {
+  return basePath.replace(/\/$/, "");
+}

@@ -4,19 +4,11 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
 import type express from "express";
-
-/** The handler reads the real host from the headers. */
-export const BASE_URL = "http://localhost";
+import { BASE_URL, headersOf } from "../node/incoming.js";
 
 /** The web's `Request` refuses this one method. */
 export function isConvertible(req: IncomingMessage): boolean {
   return req.method !== "TRACE";
-}
-
-export function headersOf(req: IncomingMessage): Headers {
-  return new Headers(
-    Object.entries(req.headers).map(([name, value]): [string, string] => [name, String(value)]),
-  );
 }
 
 export function toRequest(req: express.Request, res: express.Response): Request {

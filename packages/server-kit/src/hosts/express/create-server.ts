@@ -5,11 +5,22 @@ import type { Authenticate, HandlerOptions } from "../../handler/options.js";
 import { routesAt } from "../../handler/routes.js";
 import { visitorPolicyOf, withVisitorPolicy } from "../../handler/visitors.js";
 import { refusal } from "../../runtime/refusal.js";
+import { acceptUpgrades } from "../node/upgrades.js";
 import { browserBuild } from "./browser-build.js";
 import { isConvertible, sendResponse, toRequest } from "./convert.js";
-import { acceptUpgrades, type AttachOptions, type Sources } from "./upgrades.js";
+import { createMiddlewareRunner } from "./middleware.js";
 
 export type ServerOptions = Omit<HandlerOptions<express.Request>, "basePath">;
+
+export interface AttachOptions {
+  /** What an upgrade must pass through before `authenticate`, such as a session. */
+  middleware?: express.RequestHandler | express.RequestHandler[];
+  /** Where the router is mounted. Needed only where one server has several assistants. */
+  path?: string;
+}
+
+/** Gives the Express request behind one of the handler's, or null if middleware refused it. */
+type Sources = WeakMap<Request, () => Promise<express.Request | null>>;
 
 export interface AssistantServer {
   /** The routes and the script, to mount with `app.use`. */
@@ -36,7 +47,14 @@ export function createAssistantServer(options: ServerOptions): AssistantServer {
 
   return {
     router,
-    attach: (server, attach = {}) => void detachers.push(acceptUpgrades(server, handler, sources, attach)),
+    attach(server, { middleware = [], path } = {}) {
+      const runMiddleware = createMiddlewareRunner([middleware].flat());
+      const detach = acceptUpgrades(server, handler, {
+        path,
+        onAccepted: (request, upgrade) => sources.set(request, () => runMiddleware(upgrade, request.headers)),
+      });
+      detachers.push(detach);
+    },
     async close() {
       for (const detach of detachers.splice(0)) detach();
       handler.close();

@@ -1,6 +1,6 @@
-import { STATUS_CODES, type IncomingMessage, type Server } from "node:http";
+import { STATUS_CODES, type IncomingMessage } from "node:http";
+import type { Server } from "node:net";
 import type { Duplex } from "node:stream";
-import type express from "express";
 import { WebSocketServer, type WebSocket } from "ws";
 import { SUBPROTOCOL } from "../../../../transport/src/protocol/frames.js";
 import type { Problem } from "../../../../transport/src/protocol/problem.js";
@@ -9,21 +9,17 @@ import { MAX_FRAME_BYTES } from "../../handler/client-frames.js";
 import type { HostedHandler } from "../../handler/create-handler.js";
 import { logToConsole } from "../../runtime/environment.js";
 import { refusal, safeError } from "../../runtime/refusal.js";
-import { BASE_URL, headersOf } from "./convert.js";
-import { createMiddlewareRunner } from "./middleware.js";
+import { BASE_URL, headersOf } from "./incoming.js";
 
 /** A peer that has not answered a close by then is not going to. */
 const CLOSE_GRACE_MS = 1000;
 
-export interface AttachOptions {
-  /** What an upgrade must pass through before `authenticate`, such as a session. */
-  middleware?: express.RequestHandler | express.RequestHandler[];
-  /** Where the router is mounted. Needed only where one server has several assistants. */
+export interface UpgradeOptions {
+  /** Where the routes are. Without it, any path that ends in /events is taken. */
   path?: string;
+  /** Hears of each accepted upgrade, with the request that `authenticate` will get for it. */
+  onAccepted?: (request: Request, upgrade: IncomingMessage) => void;
 }
-
-/** Gives the Express request behind one of the handler's, or null if middleware refused it. */
-export type Sources = WeakMap<Request, () => Promise<express.Request | null>>;
 
 /** The paths attached to each server; undefined stands for any. */
 const attached = new WeakMap<Server, Set<string | undefined>>();
@@ -32,11 +28,9 @@ const attached = new WeakMap<Server, Set<string | undefined>>();
 export function acceptUpgrades(
   server: Server,
   handler: HostedHandler,
-  sources: Sources,
-  { middleware = [], path }: AttachOptions,
+  { path, onAccepted }: UpgradeOptions,
 ): () => void {
   const paths = claim(server, path);
-  const runMiddleware = createMiddlewareRunner([middleware].flat());
   const sockets = new WebSocketServer({
     noServer: true,
     clientTracking: false,
@@ -59,7 +53,7 @@ export function acceptUpgrades(
     }
     try {
       const request = handler.checkUpgrade(new Request(`${BASE_URL}/events`, { headers: headersOf(req) }));
-      sources.set(request, () => runMiddleware(req, request.headers));
+      onAccepted?.(request, req);
       sockets.handleUpgrade(req, socket, head, (accepted) => connect(handler, request, accepted));
     } catch (error) {
       refuse(socket, safeError(error, logToConsole).problem);
@@ -75,11 +69,15 @@ export function acceptUpgrades(
 
 function claim(server: Server, path: string | undefined): Set<string | undefined> {
   if (typeof server?.address !== "function") {
-    throw new TypeError("attach needs the HTTP server, not the app: attach(app.listen(3000)).");
+    throw new TypeError(
+      "attach needs the HTTP server, not the app: attach(app.listen(3000)), or in Fastify attach(app.server).",
+    );
   }
   const paths = attached.get(server) ?? new Set();
   if (paths.size > 0 && (path === undefined || paths.has(undefined) || paths.has(path))) {
-    throw new TypeError("This server has an assistant already. Give each its own: attach(server, { path }).");
+    throw new TypeError(
+      "This server has an assistant already. Give each its own: attach(server, { path }), or a basePath.",
+    );
   }
   attached.set(server, paths.add(path));
   return paths;
