@@ -8,7 +8,10 @@ import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playw
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { createConversationRuntime, type RuntimeOptions } from "../../dist/server-kit/src/runtime.js";
 import { createAssistantServer, sqliteStorage } from "../../dist/server-kit/src/server.js";
-import { scriptedEngine, type ScriptedEngine } from "../../packages/server-kit/src/test/scripted-engine.js";
+import {
+  scriptedEngine,
+  type ScriptedEngine,
+} from "../../packages/server-kit/src/testing/scripted-engine.js";
 import { launchChromium } from "../../scripts/chromium.js";
 
 /** Not the default, so that every test also shows that the script finds its own folder. */

@@ -2,7 +2,7 @@
 import type { StoryObj } from "@storybook/web-components-vite";
 import { html, type TemplateResult } from "lit";
 import { until } from "../../packages/elements/src/test/dom.js";
-import type { Run } from "../../packages/server-kit/src/test/scripted-engine.js";
+import type { ScriptedRun } from "../../packages/server-kit/src/testing/scripted-engine.js";
 import { serve, type TestServer } from "../../packages/elements/src/test/server.js";
 import type { RetainedConversation } from "../../packages/transport/src/index.js";
 
@@ -11,7 +11,7 @@ export interface Stage {
   root: HTMLElement;
   conversation: RetainedConversation;
   /** Sends a message, and gives the model's run. */
-  ask(text: string): Promise<Run>;
+  ask(text: string): Promise<ScriptedRun>;
 }
 
 interface Scene {
@@ -42,7 +42,8 @@ export function scene({ history = [], loads = true, prepare, view = wholeElement
       const server: TestServer = loaded.server;
       const conversation = await until(() => root.querySelector("assistant-conversation")?.conversation);
       if (loads) await until(() => conversation.$snapshot.get());
-      const ask = (text: string): Promise<Run> => conversation.send({ text }).then(server.engine.next);
+      const ask = (text: string): Promise<ScriptedRun> =>
+        conversation.send({ text }).then(server.engine.next);
       await act({ server, root, conversation, ask });
       // From here on, whoever looks at the story can use it.
       server.engine.onRun = (run) =>

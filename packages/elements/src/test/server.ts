@@ -10,7 +10,7 @@ import {
 } from "../../../server-kit/src/runtime.js";
 import { assistantHandlers } from "../../../server-kit/src/testing/msw.js";
 import type { Snapshot } from "../../../transport/src/protocol/conversation.js";
-import { scriptedEngine, type ScriptedEngine } from "../../../server-kit/src/test/scripted-engine.js";
+import { scriptedEngine, type ScriptedEngine } from "../../../server-kit/src/testing/scripted-engine.js";
 
 export interface TestServer {
   /** Its own for each server, so that nothing in the browser is shared between tests. */

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { anonymousVisitors } from "../server.js";
 import { manualClock, testRuntime } from "../test/fixtures.js";
-import { scriptedEngine } from "../test/scripted-engine.js";
+import { scriptedEngine } from "../testing/scripted-engine.js";
 import { as, startSite, until } from "../test/site.js";
 
 const CHAT = "/conversations/chat";

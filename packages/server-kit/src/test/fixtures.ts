@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { createConversationRuntime, memoryStorage, type RuntimeOptions, type Storage } from "../runtime.js";
-import { scriptedEngine } from "./scripted-engine.js";
+import { scriptedEngine } from "../testing/scripted-engine.js";
 
 export const ada = { actor: "ada" };
 export const bo = { actor: "bo" };
