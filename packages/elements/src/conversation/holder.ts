@@ -2,6 +2,12 @@ import { ContextProvider } from "@lit/context";
 import { LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import type { Backend } from "../../../transport/src/store/backend.js";
+import {
+  DEFAULTS_CHANGED,
+  defaultsAt,
+  isWaiting,
+  withDefaults,
+} from "../../../transport/src/store/defaults.js";
 import type { RetainedConversation, RetainOptions } from "../../../transport/src/store/retained.js";
 import { isDormant } from "../launcher/dormant.js";
 import { conversationContext } from "../shared/context.js";
@@ -41,8 +47,12 @@ export class ConversationHolder extends LitElement {
   @property({ attribute: false }) request: RetainOptions["request"];
   /** Goes with every message. A function is asked at each send. */
   @property({ attribute: false }) data: RetainOptions["data"];
+  /** @internal Server-rendered React has yet to set the properties. */
+  @property({ attribute: "defer-hydration", type: Boolean }) deferHydration = false;
 
   readonly #provider = new ContextProvider(this, { context: conversationContext });
+  readonly #update = (): void => this.requestUpdate();
+  #inherited: RetainOptions = {};
   #target: Target | undefined;
   #leaving: ReturnType<typeof setTimeout> | undefined;
 
@@ -52,6 +62,7 @@ export class ConversationHolder extends LitElement {
   readonly #hooks: RetainOptions = {
     data: () => (typeof this.data === "function" ? this.data() : (this.data ?? undefined)),
     onAccepted: (receipt) => emit(this, "assistant-accepted", receipt),
+    onNotice: (notice) => emit(this, "assistant-notice", notice),
     onEvent: (event) => emit(this, "assistant-event", event),
   };
 
@@ -66,11 +77,13 @@ export class ConversationHolder extends LitElement {
     clearTimeout(this.#leaving);
     this.#leaving = undefined;
     this.requestUpdate();
+    this.ownerDocument.addEventListener(DEFAULTS_CHANGED, this.#update);
     this.ownerDocument.dispatchEvent(new Event(PROVIDER_CONNECTED));
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    this.ownerDocument.removeEventListener(DEFAULTS_CHANGED, this.#update);
     // A framework moves an element by removing it and putting it back.
     this.#leaving = setTimeout(() => {
       this.#leaving = undefined;
@@ -81,34 +94,42 @@ export class ConversationHolder extends LitElement {
 
   #wanted(): Target | undefined {
     const present = this.isConnected || (this.#target && this.#leaving !== undefined);
-    const waiting = this.conversationId === "" || (this.auth === "token" && !this.getToken && !this.backend);
-    if (!present || isDormant(this) || this.actorKey === "" || (waiting && !this.draftWhileLoading))
-      return undefined;
-    // A removed attribute leaves null.
+    const wanted = withDefaults(
+      {
+        endpoint: this.endpoint || undefined,
+        backend: this.backend,
+        conversationId: this.conversationId,
+        actorKey: this.actorKey,
+        auth: this.auth,
+        surface: this.surface,
+        workspace: this.workspace,
+        clearDraftOn: this.clearDraftOn,
+        queueWhileSending: this.queueWhileSending,
+        draftWhileLoading: this.draftWhileLoading,
+        getToken: this.getToken && this.#getToken,
+        request: this.request && this.#request,
+        ...this.#hooks,
+      },
+      this.#inherited,
+    );
+    const waiting = isWaiting(wanted);
+    const asleep = !present || this.deferHydration || isDormant(this);
+    if (asleep || wanted.actorKey === "" || (waiting && !this.draftWhileLoading)) return undefined;
     return {
+      ...wanted,
       waiting,
-      endpoint: this.backend ? undefined : this.endpoint || defaults.endpoint,
-      backend: this.backend ?? undefined,
-      conversationId: this.conversationId ?? undefined,
-      actorKey: this.actorKey ?? undefined,
-      auth: this.auth ?? undefined,
-      surface: this.surface ?? undefined,
-      workspace: this.workspace ?? undefined,
-      clearDraftOn: this.clearDraftOn ?? undefined,
-      queueWhileSending: this.queueWhileSending,
-      draftWhileLoading: this.draftWhileLoading,
-      getToken: this.getToken ? this.#getToken : undefined,
-      request: this.request ? this.#request : undefined,
-      ...this.#hooks,
+      endpoint: wanted.backend ? undefined : (wanted.endpoint ?? defaults.endpoint),
     };
   }
 
   #reconcile(): void {
+    // Leaving the page is no change of actor.
+    if (this.isConnected) this.#inherited = defaultsAt(this);
     const [before, wanted] = [this.#target, this.#wanted()];
     if (isSameTarget(before, wanted)) return;
     this.#target = wanted;
     const previous = this.#provider.value;
-    const actorChanged = before?.actorKey !== (this.actorKey ?? undefined);
+    const actorChanged = before?.actorKey !== (this.actorKey ?? this.#inherited.actorKey);
     // One actor's connection must be gone before the next one's opens. Otherwise it is kept, and shared.
     if (actorChanged) previous?.release({ forget: true });
     const next = wanted && retainTarget(wanted);

@@ -62,6 +62,8 @@ export class AssistantConversationList extends LitElement {
   @property({ attribute: false }) request: RetainOptions["request"];
   /** Replaces any of its words. */
   @property({ attribute: false }) strings: Partial<ListStrings> | undefined;
+  /** @internal Server-rendered React has yet to set the properties. */
+  @property({ attribute: "defer-hydration", type: Boolean }) deferHydration = false;
 
   readonly #view: LazyView<ListView> = new LazyView(
     this,
@@ -69,7 +71,7 @@ export class AssistantConversationList extends LitElement {
   );
 
   protected override render(): unknown {
-    return this.#view.render(!isDormant(this));
+    return this.#view.render(!this.deferHydration && !isDormant(this));
   }
 }
 

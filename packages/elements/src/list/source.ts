@@ -2,6 +2,12 @@ import type { ReactiveController } from "lit";
 import type { AssistantApi } from "../../../transport/src/client/api.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import {
+  DEFAULTS_CHANGED,
+  defaultsAt,
+  isWaiting,
+  withDefaults,
+} from "../../../transport/src/store/defaults.js";
+import {
   retainConversationList,
   type RetainedConversationList,
   type ListOptions,
@@ -13,6 +19,7 @@ import type { AssistantConversationList } from "./conversation-list.js";
 import { ElementWatch } from "./element-watch.js";
 
 const PAGE_SIZE = 40;
+const CHANGES = [PROVIDER_CONNECTED, DEFAULTS_CHANGED];
 const HOLDERS = "assistant-conversation, assistant-launcher";
 
 type Wanted = ListOptions & { actorKey: string | undefined };
@@ -50,12 +57,12 @@ export class Source implements ReactiveController {
   }
 
   hostConnected(): void {
-    document.addEventListener(PROVIDER_CONNECTED, this.#update);
+    for (const type of CHANGES) document.addEventListener(type, this.#update);
     this.#update();
   }
 
   hostDisconnected(): void {
-    document.removeEventListener(PROVIDER_CONNECTED, this.#update);
+    for (const type of CHANGES) document.removeEventListener(type, this.#update);
     this.#update();
   }
 
@@ -71,7 +78,7 @@ export class Source implements ReactiveController {
   }
 
   #findFault(): Problem | undefined {
-    const { backend } = this.#settings;
+    const { backend } = this.#options();
     if (this.#host.for && !this.target) {
       const detail = `No <assistant-conversation> has the id "${this.#host.for}". Correct the list's "for".`;
       return { code: "unknown_element", detail };
@@ -80,22 +87,28 @@ export class Source implements ReactiveController {
     return { code: "unsupported", detail: "This backend has no list. Give it list and subscribeToList." };
   }
 
-  #wanted(): Wanted | undefined {
+  /** Its own or its target's, over the defaults of that element's subtree. */
+  #options(): Wanted {
     const { endpoint, backend, actorKey, auth, surface, workspace, getToken, request } = this.#settings;
-    const waiting = actorKey === "" || (auth === "token" && !getToken && !backend);
-    if (!this.#host.isConnected || this.fault || waiting) return undefined;
-    // A removed attribute leaves null.
-    return {
+    const own = {
       pageSize: PAGE_SIZE,
-      endpoint: endpoint || defaults.endpoint,
-      backend: (backend ?? undefined) as AssistantApi | undefined,
-      actorKey: actorKey ?? undefined,
-      auth: auth ?? undefined,
-      surface: surface ?? undefined,
-      workspace: workspace ?? undefined,
-      getToken: getToken ? this.#getToken : undefined,
-      request: request ? this.#request : undefined,
+      endpoint: endpoint || undefined,
+      backend: backend as AssistantApi | undefined,
+      actorKey,
+      auth,
+      surface,
+      workspace,
+      getToken: getToken && this.#getToken,
+      request: request && this.#request,
     };
+    const options = withDefaults(own, defaultsAt(this.#settings));
+    return { ...options, endpoint: options.endpoint ?? defaults.endpoint };
+  }
+
+  #wanted(): Wanted | undefined {
+    const options = this.#options();
+    const waiting = options.actorKey === "" || isWaiting(options);
+    return !this.#host.isConnected || this.fault || waiting ? undefined : options;
   }
 }
 

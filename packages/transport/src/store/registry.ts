@@ -4,7 +4,7 @@ import { thisPage, type Page } from "../client/page.js";
 import { readerOf } from "./reader.js";
 import type { RetainedConversation, RetainOptions } from "./retained.js";
 import { SharedConversation } from "./shared.js";
-import { shelvesOf } from "./shelf.js";
+import { eraseShelvesOf, shelvesOf } from "./shelf.js";
 import { createState } from "./state.js";
 
 interface Registered {
@@ -16,6 +16,13 @@ interface Registered {
 /** Takes hold of a conversation. Its readers share one draft, one outbox and one subscription. */
 export function retainConversation(options: RetainOptions = {}): RetainedConversation {
   return retainOn(thisPage(), options);
+}
+
+/** Erases all that the page's actor has written and not sent, whether or not anything holds it. */
+export function forgetActor(page: Page, actorKey: string): void {
+  const registry = (page.shared.get("conversations") ?? []) as Iterable<Registered>;
+  for (const { identity, shared } of registry) if (identity[1] === actorKey) shared.forget();
+  eraseShelvesOf(page, actorKey);
 }
 
 export function retainOn(page: Page, given: RetainOptions): RetainedConversation {

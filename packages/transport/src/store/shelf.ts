@@ -39,30 +39,36 @@ const DRAFT = "draft";
 const FILES = "files";
 const MESSAGE = "message:";
 
+// JSON text holds no tab, so a key splits back into its parts.
+const part = (value: unknown): string => `${JSON.stringify(value ?? null)}\t`;
+
+function keysOf({ storage }: Page, prefix: string): string[] {
+  const all = Array.from({ length: storage?.length ?? 0 }, (_, index) => storage?.key(index) ?? "");
+  return all.filter((key) => key.startsWith(prefix));
+}
+
+/** On every server. */
+export function eraseShelvesOf(page: Page, hostActorKey: string): void {
+  for (const key of keysOf(page, STORAGE_PREFIX))
+    if (`${key.split("\t")[2]}\t` === part(hostActorKey)) store(page, key, null);
+}
+
 export function shelvesOf(
   page: Page,
   { server, hostActorKey, placement, conversationId }: ShelfAddress,
 ): Shelves {
-  // JSON text holds no tab, so a key splits back into its parts.
-  const part = (value: unknown): string => `${JSON.stringify(value ?? null)}\t`;
   const root = STORAGE_PREFIX + part(server);
   const place = [hostActorKey, placement, conversationId].map(part);
 
-  function keys(prefix: string): string[] {
-    const { storage } = page;
-    const all = Array.from({ length: storage?.length ?? 0 }, (_, index) => storage?.key(index) ?? "");
-    return all.filter((key) => key.startsWith(prefix));
-  }
-
   function eraseWhere(condition: (key: string) => boolean): void {
-    for (const key of keys(root).filter(condition)) store(page, key, null);
+    for (const key of keysOf(page, root).filter(condition)) store(page, key, null);
   }
 
   return {
     open(actorKey) {
       const own = root + part(actorKey);
       eraseWhere((key) => !key.startsWith(own));
-      return shelfAt(page, own + place.join(""), keys);
+      return shelfAt(page, own + place.join(""));
     },
     erase(reach) {
       const shared = place.slice(0, { actor: 1, placement: 2, conversation: 3 }[reach]).join("");
@@ -71,7 +77,7 @@ export function shelvesOf(
   };
 }
 
-function shelfAt(page: Page, prefix: string, keys: (prefix: string) => string[]): Shelf {
+function shelfAt(page: Page, prefix: string): Shelf {
   const read = (key: string): string => page.storage?.getItem(key) ?? "";
   const parse = (text: string): Outgoing[] => {
     const result = v.safeParse(outgoingSchema, parseJson(text));
@@ -92,7 +98,7 @@ function shelfAt(page: Page, prefix: string, keys: (prefix: string) => string[])
     load: () => ({
       draft: read(prefix + DRAFT),
       files: parseFiles(read(prefix + FILES)),
-      messages: keys(prefix + MESSAGE).flatMap((key) => parse(read(key))),
+      messages: keysOf(page, prefix + MESSAGE).flatMap((key) => parse(read(key))),
     }),
     saveDraft: (text) => write(DRAFT, text, text === ""),
     saveFiles: (files) => write(FILES, JSON.stringify(files), files.length === 0),
