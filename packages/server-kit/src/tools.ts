@@ -1,0 +1,4 @@
+export { currentTime } from "./tools/current-time.js";
+export { mcpTools } from "./tools/mcp/mcp-tools.js";
+
+export type { McpOptions } from "./tools/mcp/options.js";

@@ -1,0 +1,24 @@
+/** Shorter values, such as "1" or "read", would be found all over a message. */
+const SHORTEST = 6;
+/** Renewed tokens must not pile up. */
+const MOST = 200;
+
+/** The values that a server was given, which its errors may repeat. */
+export class Secrets {
+  readonly #values = new Set<string>();
+
+  add(values: Iterable<string>): void {
+    for (const value of values) {
+      for (const secret of [value, value.replace(/^(Bearer|Basic|Token) /i, "")]) {
+        this.#values.delete(secret);
+        if (secret.length >= SHORTEST) this.#values.add(secret);
+      }
+    }
+    for (const oldest of [...this.#values].slice(0, -MOST)) this.#values.delete(oldest);
+  }
+
+  removeFrom(text: string): string {
+    const longestFirst = [...this.#values].sort((one, other) => other.length - one.length);
+    return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, "[removed]"), text);
+  }
+}
