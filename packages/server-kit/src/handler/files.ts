@@ -4,6 +4,7 @@ import { BYTES, sizeProblem, type FileRouteName } from "../../../transport/src/p
 import type { Attachment } from "../../../transport/src/protocol/conversation.js";
 import { AssistantError } from "../../../transport/src/protocol/problem.js";
 import { tokenSchema } from "../../../transport/src/protocol/requests.js";
+import type { Schema } from "../../../transport/src/protocol/responses.js";
 import { cleanName, TEXT } from "../runtime/attachments/contents.js";
 import type { FileContent } from "../runtime/attachments/options.js";
 import { parseRequest } from "../runtime/parse.js";
@@ -13,7 +14,10 @@ import { readBytes, readQuery } from "./input.js";
 import { jsonResponse } from "./responses.js";
 import { decodeParams } from "./routes.js";
 
-const labelSchema = v.strictObject({ fileName: tokenSchema, mediaType: v.optional(tokenSchema) });
+export const labelSchema: Schema<{ fileName: string; mediaType?: string }> = v.strictObject({
+  fileName: tokenSchema,
+  mediaType: v.optional(tokenSchema),
+});
 
 export async function serveFile(
   desk: Desk,

@@ -11,12 +11,14 @@ export interface Match {
   params: Record<string, string>;
 }
 
-const routes = Object.entries({
+export const routeTable: Record<RouteName, { method: string; path: string }> = {
   ...operations,
   ...fileRoutes,
   upgrade: { method: "GET", path: "/events" },
   stream: { method: "POST", path: "/events" },
-}).map(([name, { method, path }]) => ({
+};
+
+const routes = Object.entries(routeTable).map(([name, { method, path }]) => ({
   name: name as RouteName,
   method,
   pattern: new RegExp(`^${path.replace(/:(\w+)/g, "(?<$1>[^/]+)")}/?$`),
