@@ -3,6 +3,7 @@
 import {
   createAssistantHandler,
   createConversationRuntime,
+  defineTool,
   memoryAttachments,
 } from "assistant-elements/runtime";
 import { anonymousVisitors, fileStorage, sqliteStorage } from "assistant-elements/server";
@@ -19,7 +20,13 @@ if (!process.argv[2] || existsSync(folder)) {
 
 const engine = {
   async *run({ history }) {
-    const input = history.at(-1).messages[0].text;
+    const { messages, rounds = [], instruction } = history.at(-1);
+    const input = instruction ? "Hang" : messages[0].text;
+    if (input === "Refund") {
+      const name = ["look", "refund"][rounds.length];
+      yield { type: "call", id: name, name, arguments: '{"order":"17"}', memo: "of the call" };
+      return yield { type: "finish", memo: "of the round" };
+    }
     if (input === "Fail") return yield { type: "finish", problem: { code: "refused", detail: "No." } };
     yield { type: "text", role: "thinking", text: "Let me see." };
     yield { type: "text", role: "assistant", text: "You said: " };
@@ -30,12 +37,16 @@ const engine = {
   },
 };
 
+const tool = (approval) =>
+  defineTool({ description: "Acts.", input: { type: "object" }, approval, handler: () => ({ total: 5 }) });
+
 async function fill(kind, storage) {
   const attachments = memoryAttachments();
   const runtime = createConversationRuntime({
     storage,
     attachments,
     engines: { scripted: engine },
+    tools: { look: tool("never"), refund: tool("always") },
     limits: { uploadExpiryMs: 60_000 },
   });
   const open = (id, context = { actor: "ada" }) => runtime.open({ id, context });
@@ -58,6 +69,10 @@ async function fill(kind, storage) {
   const { attachmentId } = await withFiles.upload({ fileName: "sent.txt", bytes: Buffer.from("Sent") });
   await ask(withFiles, { messageId: "m1", text: "", attachmentIds: [attachmentId] });
   await withFiles.upload({ fileName: "unsent.txt", bytes: Buffer.from("Unsent") });
+
+  await ask(await open("waiting", { actor: "ed" }), { messageId: "m1", text: "Refund" });
+  const striving = await open("goal", { actor: "ed" });
+  await striving.updateGoal({ action: "set", messageId: "g1", objective: "Tidy up", tokenBudget: 900 });
 
   const deleted = await open("deleted");
   await ask(deleted, { messageId: "m1", text: "Forget this" });

@@ -66,14 +66,28 @@ async function checkServerExample(cwd: string): Promise<void> {
 async function checkTypes(cwd: string): Promise<void> {
   const mistakes = `
     ${entryPoints.map((name, n) => `export * as entry${n} from "${name}";`).join("\n")}
-    import { apiEngine, createConversationRuntime, demoEngine } from "assistant-elements/runtime";
+    import { apiEngine, createConversationRuntime, defineTool, demoEngine } from "assistant-elements/runtime";
     import { createAssistantServer, sqliteStorage } from "assistant-elements/server";
     import { retainConversation } from "assistant-elements/transport";
+    import * as v from "valibot";
+    import { z } from "zod";
     const runtime = createConversationRuntime({ storage: sqliteStorage({ file: "a" }), engines: { demo: demoEngine() } });
     const doStream = async (_: { prompt: string[] }) => ({ stream: new ReadableStream<{ type: "new" }>() });
     apiEngine({ model: { specificationVersion: "v4", provider: "newest", modelId: "one", doStream } });
     // @ts-expect-error
     apiEngine({ model: "openai/gpt-5" });
+    type Same<One, Other> = 0 extends 1 & One ? false : [One, Other] extends [Other, One] ? true : false;
+    const description = "Counts.";
+    defineTool({ description, input: v.object({ n: v.number() }), handler: ({ n }): Same<typeof n, number> => true });
+    defineTool({ description, input: z.object({ n: z.number() }), handler: ({ n }): Same<typeof n, number> => true });
+    defineTool({
+      description,
+      input: { type: "object", properties: { n: { type: "number" } }, required: ["n"] },
+      handler: ({ n }) => ({ same: true satisfies Same<typeof n, number>, next: n + 1 }),
+      present: ({ output }) => ({ title: output?.next.toFixed() }),
+    });
+    // @ts-expect-error
+    defineTool({ description, input: v.object({}), output: v.number(), handler: () => "one" });
     // @ts-expect-error
     sqliteStorage({ file: 1 });
     // @ts-expect-error

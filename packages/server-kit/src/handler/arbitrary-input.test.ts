@@ -2,6 +2,7 @@ import fc from "fast-check";
 import * as v from "valibot";
 import { expect, it } from "vitest";
 import { operations } from "../../../transport/src/protocol/operations.js";
+import { defineTool } from "../runtime.js";
 import { anonymousVisitors } from "../server.js";
 import { as, byBearer, startSite, until } from "../test/site.js";
 
@@ -39,6 +40,7 @@ const commandFields = fieldsOf(
   "title",
   "archived",
   "readTurnId",
+  "steer",
   "__proto__",
 );
 const body = fc.oneof(
@@ -48,6 +50,14 @@ const body = fc.oneof(
   fc.array(subscription, { maxLength: 3 }).map((subscriptions) => ({ subscriptions })),
   fc.oneof(
     fc.record({ turnId: value }),
+    fc.record({ decision: fc.constantFrom("approve", "deny"), reason: value }),
+    fieldsOf("claimId", "result", "error"),
+    fc
+      .tuple(
+        fc.constantFrom("set", "pause", "resume"),
+        fieldsOf("objective", "tokenBudget", "expectedGoalId"),
+      )
+      .map(([action, more]) => ({ action, ...more })),
     fc.record({ messageId: fc.uuid() }),
     fc.record({ feedback: fc.oneof(fc.constantFrom("up", null), value) }),
     fc.record({ configuration: fieldsOf("tone", "systemPrompt", "__proto__") }),
@@ -75,24 +85,32 @@ const VALID_BODIES = [
   { feedback: "up" },
   { configuration: { tone: "a" } },
   { selection: { provider: "a", model: "a" } },
+  { decision: "approve" },
+  { claimId: "a" },
+  { action: "set", objective: "a" },
 ];
+
+const pageTool = (approval) =>
+  defineTool({ description: "Shows it.", input: v.object({}), placement: "page", approval });
 
 it.each([...Object.values(operations), { method: "POST", path: "/events" }])(
   "$method $path answers any input with a success or a problem, and never a 500",
   async ({ method, path }) => {
     const firstIds = ["a"];
-    const { endpoint, logged, answerAtOnce, open } = await startSite({
+    const { endpoint, logged, engine, answerAtOnce, open } = await startSite({
       runtimeOptions: {
         createId: () => firstIds.pop() ?? crypto.randomUUID(),
         models: [{ provider: "a", model: "a" }],
         suggestions: () => [],
+        tools: { show: pageTool(path.endsWith("/decision") ? "always" : "never") },
         configurationSchema: v.object({ tone: v.optional(v.string()) }),
       },
       authenticate: anonymousVisitors({ signedIn: byBearer }),
       limits: { messagesPerMinute: Infinity, suggestionsPerMinute: Infinity },
     });
-    answerAtOnce();
-    // The conversation "a" has the turn "a", whose answer is "a:1".
+    if (path.includes("/calls/")) engine.onRun = (run) => run.call("show").finish();
+    else answerAtOnce();
+    // The conversation "a" has the turn "a", whose answer or call is "a:1".
     const known = await open("a");
     await known.wait(await known.send({ messageId: "first", text: "Hi" }));
     const statuses = new Set();
@@ -106,7 +124,9 @@ it.each([...Object.values(operations), { method: "POST", path: "/events" }])(
         const search = new URLSearchParams(
           Object.entries(query).map(([name, value]) => [name, JSON.stringify(value)]),
         );
-        const target = path.replace(":conversationId", () => one).replace(/:messageId|:turnId/, () => two);
+        const target = path
+          .replace(":conversationId", () => one)
+          .replace(/:messageId|:turnId|:callId/, () => two);
         const response = await fetch(`${endpoint}${target}?${search}`, {
           method,
           headers: { ...as("ada"), "content-type": "application/json", ...headers },
@@ -121,7 +141,13 @@ it.each([...Object.values(operations), { method: "POST", path: "/events" }])(
     await fc.assert(property, {
       seed,
       numRuns: 100,
-      examples: VALID_BODIES.map((body) => ["a", body.feedback ? "a:1" : "a", {}, body, {}]),
+      examples: VALID_BODIES.map((body) => [
+        "a",
+        body.feedback || body.decision || body.claimId ? "a:1" : "a",
+        {},
+        body,
+        {},
+      ]),
     });
     expect(statuses).toEqual(new Set([true, false]));
     expect(logged).toEqual([]);

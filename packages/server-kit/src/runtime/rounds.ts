@@ -17,6 +17,7 @@ import { modelFor } from "./models.js";
 import type { TurnRecord } from "./records.js";
 import { ModelResponse } from "./response.js";
 import type { RunningTurn } from "./running-turn.js";
+import { heldToSchema } from "./structured-output/answer.js";
 
 /** How often a model that goes on calling is told to answer. */
 const CLOSED_TRIES = 3;
@@ -42,11 +43,10 @@ export async function runRounds(live: LiveConversation, run: RunningTurn, contex
     configuration,
     selection: choice.selection,
     context,
-    signal,
     clock: settings.clock,
     readAttachment: (file: Attachment) => readBytes(live, file, context, signal),
     log: (entry) => settings.log({ ...entry, conversationId }),
-  } satisfies Omit<EngineRequest, "history">;
+  } satisfies Omit<EngineRequest, "history" | "signal">;
 
   for (let closedTries = 0; ;) {
     let current: PastTurn = { status: "working", messages: record.turn.messages, ...instructionOf(record) };
@@ -76,12 +76,14 @@ export async function runRounds(live: LiveConversation, run: RunningTurn, contex
     const request = {
       ...common,
       history,
+      signal: run.ownSignal(),
       ...(tools.length > 0 && { tools }),
       ...(closed && { toolChoice: "none" as const }),
     };
     const ending = await listen(live, run, response, request);
-    if (run.ending || ending.status !== "complete" || !response.hasCalls) return ending;
+    if (run.ending || ending.status !== "complete") return ending;
     response.writer.close();
+    if (!response.hasCalls) return heldToSchema(configuration.outputSchema, response.writer.output, ending);
     run.response = null;
     await run.durably((draft) => response.saveRound(draft, ending, closed));
   }

@@ -44,6 +44,11 @@ export class RunningTurn {
     return this.#abort.signal;
   }
 
+  /** For one response or call, since Node warns of a leak once a signal has eleven listeners. */
+  ownSignal(): AbortSignal {
+    return AbortSignal.any([this.signal]);
+  }
+
   start(context: Context): void {
     const { clock, limits } = this.#live.settings;
     this.#context = context;

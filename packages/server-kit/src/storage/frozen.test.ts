@@ -8,6 +8,7 @@ import { anonymousVisitors } from "../handler/visitors.js";
 import { createConversationRuntime } from "../runtime/create-runtime.js";
 import type { Context } from "../runtime/environment.js";
 import type { RuntimeOptions } from "../runtime/settings.js";
+import { callsIn, lastTurnOf, notingTool } from "../test/calls.js";
 import { manualClock } from "../test/fixtures.js";
 import { onDisk, temporaryFolder } from "./test/folders.js";
 
@@ -105,6 +106,30 @@ describe.each(samples)("the sample %s in %s storage", (name, kind) => {
     expect(await conversation.download(file)).toMatchObject({ fileName: "sent.txt", size: 4 });
     await conversation.delete();
     expect(erased[1]).toBe(file.attachmentId);
+  });
+
+  it("still waits for its approval, and keeps the result of the call before", async () => {
+    const { tool, runs } = notingTool({ approval: "always" });
+    const { open, requests } = openCopy({ tools: { refund: tool } });
+    const conversation = await open("waiting", { actor: "ed" });
+    const turn = await lastTurnOf(conversation);
+    await conversation.decide({ callId: callsIn(turn)[1].callId, decision: "approve" });
+    expect((await conversation.wait(turn)).status).toBe("complete");
+    expect(runs).toMatchObject([{ input: { order: "17" } }]);
+    expect(requests[0].history[0].rounds).toMatchObject([
+      { memo: "of the round", calls: [{ name: "look", result: { total: 5 }, memo: "of the call" }] },
+      { calls: [{ name: "refund", result: "done" }] },
+    ]);
+  });
+
+  it("keeps its goal, paused, and knows the command that set it", async () => {
+    const conversation = await openCopy().open("goal", { actor: "ed" });
+    const goal = { objective: "Tidy up", tokenBudget: 900 };
+    expect(await conversation.updateGoal({ action: "set", messageId: "g1", ...goal })).toMatchObject({
+      ...goal,
+      status: "paused",
+      turnsUsed: 1,
+    });
   });
 
   it("still knows the visitor whose token it signed", async () => {

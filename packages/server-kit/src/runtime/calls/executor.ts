@@ -52,7 +52,7 @@ export class Executor {
   }
 
   async #take(callId: string): Promise<void> {
-    const { signal } = this.#run;
+    const signal = this.#run.ownSignal();
     const given = { context: this.#context, conversationId: this.#live.key.id, callId, signal };
     const { kept } = await this.#live.read((tx) => findCall(tx, callId));
     const next = await this.#prepare(kept, given).catch((error) => this.#broken(kept.name, error));
