@@ -1,5 +1,6 @@
 import type {
   Attachment,
+  Capabilities,
   Message,
   Phase,
   Source,
@@ -13,6 +14,8 @@ import type { Clock, Context, Log } from "../runtime/environment.js";
 
 /** Turns input into events. It never sees storage or a socket. */
 export interface Engine {
+  /** With `structuredOutput`, it tells its model of `configuration.outputSchema`. The runtime checks the answer. */
+  capabilities?: Pick<Capabilities, "structuredOutput">;
   /**
    * Gives one response. If that holds calls, the runtime settles them and runs the engine again.
    * A run that throws, or ends without `finish`, fails its turn.

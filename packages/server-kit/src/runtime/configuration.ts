@@ -9,6 +9,7 @@ import type { LiveConversation } from "./live.js";
 import { misfit, pathOf } from "./parse.js";
 import { notSupplied, refusal } from "./refusal.js";
 import type { Settings } from "./settings.js";
+import { outputSchemaFault } from "./structured-output/schema.js";
 
 interface Occasion {
   context: Context;
@@ -20,6 +21,8 @@ export interface ConfigurationOptions {
   configuration?: {
     /** A function is asked before each turn. */
     systemPrompt?: string | ((request: Occasion & { configuration: Configuration }) => Awaitable<string>);
+    /** A bounded JSON Schema that every answer must fit. */
+    outputSchema?: JsonObject;
     [field: string]: unknown;
   };
   /** An object schema of the fields that a browser sees, and may change unless they are `readOnly`. */
@@ -86,6 +89,8 @@ export async function configure(live: LiveConversation, change: JsonObject): Pro
   if (typeof (changed.systemPrompt ?? "") !== "string") {
     throw refusal("invalid_request", '"configuration.systemPrompt" must be a string.');
   }
+  const schemaFault = outputSchemaFault(change.outputSchema ?? undefined, settings);
+  if (schemaFault) throw refusal("invalid_request", schemaFault);
   const configuration = publicConfiguration(settings, changed);
   const result = await settings.declaration?.schema["~standard"].validate(configuration);
   // A field that is unset, or was set under an earlier schema, must not block the others.

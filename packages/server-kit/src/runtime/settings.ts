@@ -18,6 +18,7 @@ import type { FeedbackReport } from "./feedback.js";
 import { runtimeLimits, withDefaults, type RuntimeLimits } from "./limits.js";
 import { ListWatchers } from "./list-watchers.js";
 import { checkCatalogue, type Catalogue } from "./models.js";
+import { outputSchemaFault } from "./structured-output/schema.js";
 import type { Suggester } from "./suggestions.js";
 
 /** All that a turn keeps of the context that sent it. */
@@ -102,6 +103,8 @@ export function toSettings(options: RuntimeOptions): Settings {
   if (!Number.isSafeInteger(limits.goalTurns) || limits.goalTurns === 0)
     throw new TypeError("limits.goalTurns must be a whole number from 1 up: a goal always has a cap.");
   checkTools(options.tools ?? {});
+  const schemaFault = outputSchemaFault(options.configuration?.outputSchema, { engine, limits });
+  if (schemaFault) throw new TypeError(schemaFault);
   const createId = options.createId ?? (() => crypto.randomUUID());
   let runtimeId: string | undefined;
   const files = toFileSettings(options, limits.attachmentBytes);
@@ -118,6 +121,7 @@ export function toSettings(options: RuntimeOptions): Settings {
       branches: true,
       feedback: true,
       steering: true,
+      ...(engine.capabilities?.structuredOutput && { structuredOutput: true }),
       ...(models && { models: true }),
       ...(suggestions && { suggestions: true }),
       ...(declaration && { settings: declaration.fields }),

@@ -1,6 +1,9 @@
 import type { LanguageModelV3StreamPart } from "@ai-sdk/provider";
-import type { EngineEvent } from "../contract.js";
-import { ReasoningBlocks } from "./signed-reasoning.js";
+import type { EngineEvent, OfferedTool } from "../contract.js";
+import { asObjectText } from "./call-arguments.js";
+import { writeMemo, type Memo } from "./memo.js";
+import { ReasoningBlocks, signaturesOfCall } from "./signed-reasoning.js";
+import { TextCalls } from "./text-calls.js";
 import { ThinkTags } from "./think-tags.js";
 
 type Role = Extract<EngineEvent, { type: "text" }>["role"];
@@ -12,13 +15,28 @@ export class Answer {
   begun = false;
   /** Whether there is text other than reasoning. */
   hasText = false;
-  readonly #tags = new ThinkTags((role, text) => this.#write(role, text));
+  hasCalls = false;
+  readonly #model: string;
+  readonly #tools: OfferedTool[];
+  readonly #textCalls: TextCalls | undefined;
+  readonly #tags = new ThinkTags((role, text) =>
+    role === "assistant" && this.#textCalls ? this.#textCalls.write(text) : this.#write(role, text),
+  );
+  /** By id, the names of the calls whose arguments are arriving. */
+  readonly #arriving = new Map<string, string>();
   /** The first half of a surrogate pair, whose second half is yet to come. */
   readonly #half: Record<Role, string> = { assistant: "", thinking: "", commentary: "" };
   #events: EngineEvent[] = [];
   #lastRole: Role | null = null;
   #inCommentary = false;
   #newThought = false;
+
+  constructor(model: string, tools: OfferedTool[], readsTextCalls: boolean) {
+    this.#model = model;
+    this.#tools = tools;
+    if (readsTextCalls && tools.length > 0)
+      this.#textCalls = new TextCalls(tools, (text) => this.#write("assistant", text));
+  }
 
   read(part: LanguageModelV3StreamPart): void {
     switch (part.type) {
@@ -34,6 +52,21 @@ export class Answer {
       case "reasoning-end":
         this.#newThought = true;
         return this.reasoning.add(part.id, "", part.providerMetadata);
+      case "tool-input-start":
+        // The provider runs its own tools, such as its web search, within the response.
+        if (part.providerExecuted) return;
+        this.#arriving.set(part.id, part.toolName);
+        return this.#addArguments(part.id, "");
+      case "tool-input-delta":
+        return this.#addArguments(part.id, part.delta);
+      case "tool-call": {
+        if (part.providerExecuted) return;
+        const { toolCallId: id, toolName, input, providerMetadata } = part;
+        const signatures = signaturesOfCall(providerMetadata);
+        return this.#call(id, toolName, input, {
+          called: { model: this.#model, id, ...(signatures && { signatures }) },
+        });
+      }
       case "source": {
         const source = { ...("url" in part && { url: part.url }), ...(part.title && { title: part.title }) };
         return this.#push({ type: "source", source });
@@ -41,8 +74,12 @@ export class Answer {
     }
   }
 
-  end(): void {
+  /** `finished` says whether the model ended the response itself. */
+  end(finished: boolean): void {
     this.#tags.end();
+    // A server that gave real calls has read the text already, and may have left their source in it.
+    for (const call of this.#textCalls?.end(finished && !this.hasCalls) ?? [])
+      this.#call(crypto.randomUUID(), call.name, call.arguments, {});
   }
 
   /** The events since the last call. */
@@ -50,6 +87,19 @@ export class Answer {
     const events = this.#events;
     this.#events = [];
     return events;
+  }
+
+  #addArguments(id: string, text: string): void {
+    const name = this.#arriving.get(id);
+    if (name === undefined) return;
+    this.hasCalls = true;
+    this.#push({ type: "call-delta", id, name, text });
+  }
+
+  #call(id: string, name: string, given: string, memo: Memo): void {
+    const tool = this.#tools.find((offered) => offered.name === name);
+    this.hasCalls = true;
+    this.#push({ type: "call", id, name, arguments: asObjectText(given, tool), memo: writeMemo(memo) });
   }
 
   #write(role: Role, chunk: string): void {

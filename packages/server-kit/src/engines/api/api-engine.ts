@@ -5,8 +5,9 @@ import { pause } from "../pause.js";
 import { Answer } from "./answer.js";
 import { RequestFiles } from "./files.js";
 import { failureAtFinish, truncated, usageOf, type FinishPart } from "./finish.js";
-import { readMemo, writeMemo, type Memo } from "./memo.js";
+import { notesOf, writeMemo, type Memo } from "./memo.js";
 import { ModelCall } from "./model-call.js";
+import { offerOf } from "./offer.js";
 import {
   callOptions,
   nameOf,
@@ -42,7 +43,10 @@ interface Attempt {
 /** Answers with any AI SDK language model. */
 export function apiEngine(options: ApiEngineOptions): Engine {
   const settings = toApiSettings(options);
-  return { run: (request) => run(settings, withInheritedStart(request)) };
+  return {
+    capabilities: { structuredOutput: true },
+    run: (request) => run(settings, withInheritedStart(request)),
+  };
 }
 
 async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerator<EngineEvent> {
@@ -58,16 +62,15 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
     if (signal.aborted) return;
     const { missing } = files;
     if (missing) return void (yield { type: "finish", problem: missing });
-    const prompt = toPrompt(request, replaysReasoning ? nameOf(model) : null, (file) =>
-      files.partsOf(file, model),
-    );
-    const attempt: Attempt = { model, prompt, files, answer: new Answer() };
-    const { answer } = attempt;
+    const reader = { model: nameOf(model), takesReasoning: replaysReasoning };
+    const prompt = toPrompt(request, reader, (file) => files.partsOf(file, model));
+    const answer = new Answer(reader.model, request.tools ?? [], settings.textToolCalls ?? false);
+    const attempt: Attempt = { model, prompt, files, answer };
     const call = new ModelCall(request, settings.stallTimeoutMs);
     let showsRetrying = retries > 0;
     // Read here, not in a generator of its own: each layer would cost several promises a token.
     try {
-      await call.open(model, { ...options, prompt });
+      await call.open(model, { ...options, ...offerOf(request, model, prompt), prompt });
       for (let part = await call.read(); part; part = await call.read()) {
         if (part.type === "error") throw part.error;
         if (part.type === "finish") {
@@ -89,9 +92,10 @@ async function* run(settings: ApiSettings, request: EngineRequest): AsyncGenerat
     if (signal.aborted) return;
     attempt.stalled = call.stalled;
     const mayRepeat = !answer.begun;
-    answer.end();
+    const unfinished = failureOf(attempt, clock.now());
+    answer.end(!unfinished);
 
-    const failure = failureOf(attempt, clock.now());
+    const failure = unfinished ?? emptinessOf(answer);
     // Signatures stop being valid when, say, the account changes. The request is whole without them.
     const dropsReasoning = mayRepeat && failure?.badSignature && holdsReasoning(prompt);
     // Otherwise one file that the model cannot take would fail every turn after it.
@@ -119,10 +123,14 @@ async function chooseModel({ model }: ApiSettings, choices: Choices): Promise<Mo
   return typeof model === "function" ? requireModel(await model(choices)) : model;
 }
 
-function failureOf({ stalled, error, finish, answer }: Attempt, now: number): Failure | undefined {
-  if (finish) return failureAtFinish(finish, answer.hasText);
+function failureOf({ stalled, error, finish }: Attempt, now: number): Failure | undefined {
+  if (finish) return failureAtFinish(finish);
   if (stalled) return { code: "stream_stalled" };
   return error ? classify(error, now) : truncated;
+}
+
+function emptinessOf({ hasText, hasCalls }: Answer): Failure | undefined {
+  return hasText || hasCalls ? undefined : { code: "empty_answer" };
 }
 
 /** Null if another try is of no use. */
@@ -149,9 +157,11 @@ async function report(
 function ending({ history }: EngineRequest, attempt: Attempt, failure?: Failure): EngineEvent {
   const { model, files, answer, finish } = attempt;
   const end = { type: "finish" as const, usage: finish && usageOf(finish) };
-  const keep = (memo: Memo): Json | undefined => writeMemo({ ...readMemo(history.at(-1)?.memo), ...memo });
+  const keep = (memo: Memo): Json | undefined => writeMemo({ ...notesOf(history.at(-1)), ...memo });
   if (!failure) {
-    const reasoning = answer.reasoning.signed;
+    // Chat Completions has no signatures, and around calls DeepSeek and others insist on their reasoning.
+    const wantsAll = model.provider.endsWith(".chat") && (answer.hasCalls || history.at(-1)?.rounds);
+    const reasoning = wantsAll ? answer.reasoning.all : answer.reasoning.signed;
     const memo = keep({
       ...(reasoning.length > 0 && { signed: { model: nameOf(model), reasoning } }),
       ...(files.dropped && { filesRefused: { model: nameOf(model), of: files.dropped } }),

@@ -4,10 +4,11 @@ import type { Attachment } from "../../../../transport/src/protocol/conversation
 import type { Problem } from "../../../../transport/src/protocol/problem.js";
 import { TEXT } from "../../runtime/attachments/contents.js";
 import type { EngineRequest } from "../contract.js";
-import { readMemo, type Suspects } from "./memo.js";
+import { exchangesOf, type Exchange } from "./exchanges.js";
+import { notesOf, type Suspects } from "./memo.js";
 import { nameOf, type Model } from "./options.js";
 import type { Failure } from "./problems.js";
-import { exchangesOf, type Exchange, type UserPart } from "./prompt.js";
+import type { UserPart } from "./prompt.js";
 
 /** In base64 this is 20 MB, the smallest of the providers' limits on a request. */
 const REQUEST_BYTES = 15_000_000;
@@ -62,7 +63,8 @@ export class RequestFiles {
 
   /** The files of the latest request that are likeliest to have caused `failure`. */
   suspects(failure: Failure | undefined): Suspects | undefined {
-    if (!failure?.badFile) return undefined;
+    // After a round, the model has taken these very files.
+    if (!failure?.badFile || this.#request.history.at(-1)?.rounds) return undefined;
     const earlier = [...this.#omissions].flatMap(([file, omitted]) =>
       omitted || this.#own.includes(file) ? [] : [file],
     );
@@ -94,8 +96,8 @@ export class RequestFiles {
 
   #refusals(model: Model): (file: Attachment, exchange: Exchange) => boolean {
     const { history } = this.#request;
-    const refusals = history.flatMap(({ memo }, depth) => {
-      const { filesRefused } = readMemo(memo);
+    const refusals = history.flatMap((turn, depth) => {
+      const { filesRefused } = notesOf(turn);
       return filesRefused?.model === nameOf(model) ? [{ of: filesRefused.of, depth }] : [];
     });
     if (this.dropped) refusals.push({ of: this.dropped, depth: history.length });

@@ -9,24 +9,29 @@ const GIVEN_UP = ["insufficient_system_resource", "abort", "error"];
 
 export const truncated: Failure = { code: "stream_truncated", retryable: true };
 
-export function failureAtFinish({ finishReason }: FinishPart, hasText: boolean): Failure | undefined {
+/** Undefined if the model ended the response itself. */
+export function failureAtFinish({ finishReason }: FinishPart): Failure | undefined {
   const { unified, raw } =
     typeof finishReason === "string" ? { unified: finishReason, raw: undefined } : finishReason;
   switch (unified) {
+    case "stop":
+    case "tool-calls":
+      return undefined;
     case "length":
       return { code: raw === "model_context_window_exceeded" ? "context_too_long" : "output_limit" };
     case "content-filter":
       return { code: "refused" };
-    case "tool-calls":
-      return { code: "unknown_tool" };
     case "error":
-      return { code: "provider_error" };
+      // Gemini garbles a call now and then, and says so in place of giving it.
+      return { code: "provider_error", retryable: raw === "MALFORMED_FUNCTION_CALL" };
     case "other":
     case "unknown":
       // The clients make up a finish part, without a reason, for a stream that just ends.
-      if (raw === undefined || GIVEN_UP.includes(raw)) return truncated;
+      return raw === undefined || GIVEN_UP.includes(raw) ? truncated : undefined;
+    default:
+      // Such as AI SDK 7's "interrupted". A reason that is not known to be an ending lets no call run.
+      return truncated;
   }
-  return hasText ? undefined : { code: "empty_answer" };
 }
 
 export function usageOf({ usage }: FinishPart): Usage | undefined {

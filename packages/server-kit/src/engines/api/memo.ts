@@ -1,4 +1,5 @@
 import { isPlainObject, type Json } from "../../../../transport/src/protocol/json.js";
+import type { PastTurn } from "../contract.js";
 
 /** By provider, what lets it check that reasoning is its own. */
 export type Signatures = Record<string, Record<string, string>>;
@@ -7,10 +8,14 @@ export type SignedReasoning = { text: string; signatures: Signatures };
 /** A turn's own files, the images and PDFs before it, or all the files before it. */
 export type Suspects = "own" | "earlierBinary" | "earlier";
 
-/** What the engine keeps, privately, with a turn. */
+/** What the engine keeps, privately, with a turn, a round or a call. */
 export type Memo = {
   /** Only the model that signed the reasoning gets it back. */
   signed?: { model: string; reasoning: SignedReasoning[] };
+  /** Of a call: who made it, and what that model expects to see on it. */
+  called?: { model: string; id: string; signatures?: Signatures };
+  /** The turn's results filled the model's context, so later requests have only their beginnings. */
+  shortResults?: boolean;
   /** The turn would fail every later request too, so none of them includes it. */
   leftOut?: boolean;
   /** This model would not take these files. */
@@ -28,4 +33,10 @@ export function writeMemo(memo: Memo): Json | undefined {
 /** A memo of another version counts as none: a request is valid without it. */
 export function readMemo(stored: Json | undefined): Memo {
   return isPlainObject(stored) && stored.version === VERSION ? stored : {};
+}
+
+/** What bears on later requests. A turn that has no ending of the engine's goes by its last round. */
+export function notesOf(turn: PastTurn | undefined): Omit<Memo, "signed"> {
+  const { signed: _, ...notes } = { ...readMemo(turn?.rounds?.at(-1)?.memo), ...readMemo(turn?.memo) };
+  return notes;
 }

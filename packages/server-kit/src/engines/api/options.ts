@@ -22,6 +22,8 @@ export interface ApiEngineOptions {
   maxOutputTokens?: number;
   /** The AI SDK's options by provider, such as `{ openai: { reasoningSummary: "auto" } }`. */
   providerOptions?: SharedV3ProviderOptions | ((request: Choices) => SharedV3ProviderOptions | undefined);
+  /** Whether a call that the model writes into its text, as local models do, counts as a call. Default false. */
+  textToolCalls?: boolean;
   /** How often a request that failed before any output is tried again. Default 3. */
   maxRetries?: number;
   /** How long the provider may stay silent. Default three minutes. */
@@ -37,6 +39,8 @@ const LARGEST = 2 ** 31 - 1;
 export function toApiSettings(options: ApiEngineOptions): ApiSettings {
   if (typeof options?.model !== "function") requireModel(options?.model);
   const { maxRetries = 3, stallTimeoutMs = 180_000, maxOutputTokens } = options;
+  if (typeof (options.textToolCalls ?? false) !== "boolean")
+    throw new TypeError("apiEngine's textToolCalls must be true or false.");
   requireInteger("maxRetries", maxRetries, 0);
   requireInteger("stallTimeoutMs", stallTimeoutMs, 1);
   if (maxOutputTokens !== undefined) requireInteger("maxOutputTokens", maxOutputTokens, 1);

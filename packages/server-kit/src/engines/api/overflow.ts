@@ -1,15 +1,21 @@
 import type { Attachment } from "../../../../transport/src/protocol/conversation.js";
 import type { Problem } from "../../../../transport/src/protocol/problem.js";
 import type { EngineRequest, PastTurn } from "../contract.js";
+import { exchangesOf, type Exchange } from "./exchanges.js";
 import { readMemo, writeMemo, type Memo } from "./memo.js";
-import { exchangesOf, type Exchange } from "./prompt.js";
 
 const code = "context_too_long";
 /** Providers scale an image down to about this many characters' worth of tokens. */
 const IMAGE_SIZE = 6000;
 
-const sizeOf = ({ input, files, answer }: Exchange): number =>
-  files.reduce((sum, file) => sum + sizeOfFile(file), input.length + answer.length);
+function sizeOf({ input, files, rounds, answer }: Exchange): number {
+  const called = rounds.map(({ narration, calls }) => [
+    narration,
+    calls.map((one) => [one.arguments, one.result]),
+  ]);
+  const length = input.length + answer.length + (rounds.length > 0 ? JSON.stringify(called).length : 0);
+  return files.reduce((sum, file) => sum + sizeOfFile(file), length);
+}
 
 function sizeOfFile({ mediaType, size }: Attachment): number {
   return mediaType.startsWith("image/") ? IMAGE_SIZE : size;
@@ -21,6 +27,12 @@ export function overflow(history: PastTurn[], answered: boolean): { problem: Pro
   const latest = earlier.pop();
   const inputSize = latest ? sizeOf(latest) : 0;
   const earlierSize = earlier.reduce((sum, exchange) => sum + sizeOf(exchange), 0);
+  // A turn that has acted stays in the history, or the model would act again.
+  const acted = Boolean(latest?.rounds.length);
+  if (acted && inputSize >= earlierSize) {
+    const detail = "The tools returned more than the model can take in. Ask for less at a time.";
+    return { problem: { code, detail }, memo: { shortResults: true } };
+  }
   if (inputSize >= earlierSize) {
     const detail = latest?.files.length
       ? "This message and its files are too long for the model. Send less at a time."
@@ -34,9 +46,9 @@ export function overflow(history: PastTurn[], answered: boolean): { problem: Pro
     kept -= sizeOf(exchange);
     startAt = exchange.depth + 1;
   }
-  const wayOn = answered ? "Ask it to continue" : "Send your message again";
+  const wayOn = answered || acted ? "Ask it to continue" : "Send your message again";
   const detail = `This conversation has outgrown the model's memory. ${wayOn}, and it will go on without the older half.`;
-  return { problem: { code, detail }, memo: { startAt, leftOut: !answered } };
+  return { problem: { code, detail }, memo: { startAt, leftOut: !answered && !acted } };
 }
 
 /** Retry replaces the turn that noted where the history now starts, so the new turn takes that note over. */

@@ -13,7 +13,6 @@ const sentences = {
   stream_truncated: "The answer broke off before its end. Try again.",
   stream_stalled: "The model stopped responding. Try again.",
   empty_answer: "The model gave no answer. Try again.",
-  unknown_tool: "The model asked for a tool that this server does not have. Try putting it another way.",
 };
 
 export type FailureCode =
@@ -28,7 +27,6 @@ export type FailureCode =
   | "stream_truncated"
   | "stream_stalled"
   | "empty_answer"
-  | "unknown_tool"
   | "context_too_long";
 
 /** Why a request gave no whole answer. */

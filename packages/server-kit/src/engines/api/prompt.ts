@@ -1,63 +1,76 @@
 import type {
   LanguageModelV3FilePart,
-  LanguageModelV3TextPart,
-  LanguageModelV3Message,
   LanguageModelV3Prompt,
+  LanguageModelV3ReasoningPart,
+  LanguageModelV3TextPart,
 } from "@ai-sdk/provider";
-import type { Attachment, Message } from "../../../../transport/src/protocol/conversation.js";
-import type { EngineRequest, PastTurn } from "../contract.js";
+import type { Attachment } from "../../../../transport/src/protocol/conversation.js";
+import type { Json } from "../../../../transport/src/protocol/json.js";
+import type { Configuration, EngineRequest } from "../contract.js";
+import { exchangesOf, type Exchange } from "./exchanges.js";
 import { readMemo } from "./memo.js";
+import { PastCalls, type Reader } from "./past-calls.js";
+import { wellFormed } from "./well-formed.js";
 
 export type UserPart = LanguageModelV3TextPart | LanguageModelV3FilePart;
 
-/** A turn as the model sees it. */
-export interface Exchange {
-  depth: number;
-  input: string;
-  files: Attachment[];
-  answer: string;
-  turn: PastTurn;
-}
-
-export function exchangesOf(history: PastTurn[]): Exchange[] {
-  const start = history.reduce((depth, turn) => readMemo(turn.memo).startAt ?? depth, 0);
-  return history.flatMap((turn, depth) => {
-    if (depth < start || readMemo(turn.memo).leftOut) return [];
-    const input = textOf(turn, ["user", "system"]) + dataOf(turn);
-    const files = turn.messages[0]?.attachments ?? [];
-    return [{ depth, input, files, answer: textOf(turn, ["commentary", "assistant"]), turn }];
-  });
-}
+/** Stands for the answer of a turn that ended after its calls, since Mistral takes no message right after a result. */
+const NO_ANSWER = "(Interrupted before answering.)";
 
 /**
  * Builds a request that every provider takes, however earlier turns ended: roles alternate, no message
- * is empty, and the only reasoning is what `signer` signed.
+ * is empty, each call has its result, and the only reasoning is the reader's own, from finished responses.
  */
 export function toPrompt(
-  { history, configuration: { systemPrompt } }: EngineRequest,
-  signer: string | null,
+  { history, configuration }: EngineRequest,
+  reader: Reader,
   partsOf: (file: Attachment) => UserPart[],
 ): LanguageModelV3Prompt {
   const prompt: LanguageModelV3Prompt = [];
-  if (systemPrompt?.trim()) prompt.push({ role: "system", content: wellFormed(systemPrompt) });
+  const system = systemOf(configuration);
+  if (system) prompt.push({ role: "system", content: system });
+  const pastCalls = new PastCalls(reader);
   let unanswered: Exchange[] = [];
   const ask = (): void => {
     const text = unanswered.flatMap(({ input }) => input || []).join("\n\n");
     const content = unanswered.flatMap(({ files }) => files.flatMap(partsOf));
     if (text) content.push({ type: "text", text });
-    if (content.length > 0) prompt.push({ role: "user", content: joinTexts(content) });
     unanswered = [];
+    if (content.length === 0) return;
+    if (prompt.at(-1)?.role === "tool") prompt.push({ role: "assistant", content: textParts(NO_ANSWER) });
+    prompt.push({ role: "user", content: joinTexts(content) });
   };
   for (const exchange of exchangesOf(history)) {
+    const { rounds, answer, turn } = exchange;
     // Someone who tries again after a failure has asked once.
     if (isSameRequest(exchange, unanswered.at(-1))) unanswered.pop();
     unanswered.push(exchange);
-    if (!exchange.answer) continue;
-    ask();
-    prompt.push(answerOf(exchange, signer));
+    if (answer || rounds.length > 0) ask();
+    for (const { calls, narration, memo } of rounds) {
+      const parts = calls.map((call) => pastCalls.partsOf(call));
+      const content = [
+        ...reasoningOf(memo, reader),
+        ...textParts(narration),
+        ...parts.map(({ call }) => call),
+      ];
+      prompt.push(
+        { role: "assistant", content },
+        { role: "tool", content: parts.map(({ result }) => result) },
+      );
+    }
+    if (answer)
+      prompt.push({ role: "assistant", content: [...reasoningOf(turn.memo, reader), ...textParts(answer)] });
   }
   ask();
   return prompt;
+}
+
+/** The schema is spelt out, because many servers enforce none, or only that the answer is JSON. */
+function systemOf({ systemPrompt, outputSchema }: Configuration): string {
+  const format =
+    outputSchema &&
+    `Your final answer must be one JSON object that fits this JSON Schema, and nothing else:\n${JSON.stringify(outputSchema)}`;
+  return wellFormed([systemPrompt, format].filter((text) => text?.trim()).join("\n\n"));
 }
 
 function isSameRequest(exchange: Exchange, before: Exchange | undefined): boolean {
@@ -75,38 +88,39 @@ function joinTexts(parts: UserPart[]): UserPart[] {
   return joined;
 }
 
-export function textsOf(prompt: LanguageModelV3Prompt): string[] {
-  return prompt.flatMap(({ content }) =>
-    typeof content === "string" ? [content] : content.flatMap((part) => ("text" in part ? [part.text] : [])),
-  );
+function textParts(text: string): LanguageModelV3TextPart[] {
+  return text ? [{ type: "text", text }] : [];
 }
 
-export function holdsReasoning(prompt: LanguageModelV3Prompt): boolean {
-  return prompt.some(({ role, content }) => role === "assistant" && content[0]?.type === "reasoning");
-}
-
-function answerOf({ answer, turn }: Exchange, signer: string | null): LanguageModelV3Message {
-  const { signed } = readMemo(turn.memo);
-  const reasoning = (signed?.model === signer ? signed.reasoning : []).map(({ text, signatures }) => ({
-    type: "reasoning" as const,
+function reasoningOf(
+  memo: Json | undefined,
+  { model, takesReasoning }: Reader,
+): LanguageModelV3ReasoningPart[] {
+  const { signed } = readMemo(memo);
+  if (!takesReasoning || signed?.model !== model) return [];
+  return signed.reasoning.map(({ text, signatures }) => ({
+    type: "reasoning",
     text,
     providerOptions: signatures,
   }));
-  return { role: "assistant", content: [...reasoning, { type: "text", text: answer }] };
 }
 
-function textOf({ messages }: PastTurn, roles: Message["role"][]): string {
-  const chosen = messages.filter(({ role, text }) => roles.includes(role) && /\S/.test(text));
-  return wellFormed(chosen.map(({ text }) => text).join("\n\n"));
+/** All that the conversation has put into a request. */
+export function textsOf(prompt: LanguageModelV3Prompt): string[] {
+  return prompt.flatMap(({ content }) => {
+    if (typeof content === "string") return [content];
+    return content.flatMap((part) => {
+      if (part.type === "tool-call") return [JSON.stringify(part.input)];
+      if (part.type !== "tool-result" || !("value" in part.output)) return "text" in part ? [part.text] : [];
+      const { value } = part.output;
+      return [typeof value === "string" ? value : JSON.stringify(value)];
+    });
+  });
 }
 
-/** It goes with the message, and never into the system prompt: a browser may have chosen it. */
-function dataOf({ messages: [input] }: PastTurn): string {
-  if (!input?.data) return "";
-  return `\n\n<application_data>${JSON.stringify(input.data).replaceAll("<", "\\u003c")}</application_data>`;
-}
-
-/** Providers refuse JSON that holds half of a surrogate pair. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, "\uFFFD");
+/** Whether there is reasoning, or a signature on a call. */
+export function holdsReasoning(prompt: LanguageModelV3Prompt): boolean {
+  return prompt.some(
+    ({ role, content }) => role === "assistant" && content.some((part) => part.providerOptions),
+  );
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
-export type Reply = (response: ServerResponse) => void | Promise<void>;
+export type Reply = (response: ServerResponse, body?: Record<string, unknown>) => void | Promise<void>;
 
 export interface ModelServer {
   url: string;
@@ -18,7 +18,7 @@ export async function modelServer(...replies: Reply[]): Promise<ModelServer> {
     const body = (await json(request)) as Record<string, unknown>;
     const seen = { path: request.url!, headers: request.headers, body, closed: false };
     response.on("close", () => (seen.closed = true));
-    await replies[Math.min(requests.push(seen), replies.length) - 1]!(response);
+    await replies[Math.min(requests.push(seen), replies.length) - 1]!(response, body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {

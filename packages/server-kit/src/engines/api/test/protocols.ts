@@ -4,7 +4,7 @@ import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 
-export type Ending = "stop" | "length" | "refusal";
+export type Ending = "stop" | "length" | "refusal" | "calls";
 
 /** A real provider client, and how to write the events that it reads. */
 export interface Protocol {
@@ -25,7 +25,11 @@ export const chat: Protocol = {
   start: [{ choices: [{ delta: { role: "assistant" } }] }],
   text: (content) => ({ choices: [{ delta: { content } }] }),
   end: (ending = "stop") => [
-    { choices: [{ delta: {}, finish_reason: ending === "refusal" ? "content_filter" : ending }] },
+    {
+      choices: [
+        { delta: {}, finish_reason: { refusal: "content_filter", calls: "tool_calls" }[ending] ?? ending },
+      ],
+    },
     { choices: [], usage: { prompt_tokens: 11, completion_tokens: 7 } },
     "[DONE]",
   ],
@@ -41,7 +45,7 @@ export const responses: Protocol = {
   text: (delta) => ({ type: "response.output_text.delta", item_id: "msg_1", output_index: 0, delta }),
   end(ending = "stop") {
     const usage = { input_tokens: 11, output_tokens: 7 };
-    if (ending === "stop") return [{ type: "response.completed", response: { usage } }];
+    if (ending === "stop" || ending === "calls") return [{ type: "response.completed", response: { usage } }];
     const reason = ending === "length" ? "max_output_tokens" : "content_filter";
     return [{ type: "response.incomplete", response: { usage, incomplete_details: { reason } } }];
   },
@@ -56,7 +60,7 @@ export const anthropic: Protocol = {
   ],
   text: (text) => ({ type: "content_block_delta", index: 1, delta: { type: "text_delta", text } }),
   end: (ending = "stop") =>
-    anthropicEnd({ stop: "end_turn", length: "max_tokens", refusal: "refusal" }[ending]),
+    anthropicEnd({ stop: "end_turn", length: "max_tokens", refusal: "refusal", calls: "tool_use" }[ending]),
 };
 
 export function anthropicEnd(reason: string): unknown[] {
@@ -74,7 +78,9 @@ export const gemini: Protocol = {
   text: (text) => ({ candidates: [{ content: { role: "model", parts: [{ text }] } }] }),
   end: (ending = "stop") => [
     {
-      candidates: [{ finishReason: { stop: "STOP", length: "MAX_TOKENS", refusal: "SAFETY" }[ending] }],
+      candidates: [
+        { finishReason: { stop: "STOP", length: "MAX_TOKENS", refusal: "SAFETY", calls: "STOP" }[ending] },
+      ],
       usageMetadata: { promptTokenCount: 11, candidatesTokenCount: 7 },
     },
   ],

@@ -3,6 +3,7 @@ import type { Turn } from "../../../../../transport/src/protocol/conversation.js
 import type { Conversation } from "../../../runtime/conversation.js";
 import { createConversationRuntime } from "../../../runtime/create-runtime.js";
 import type { Clock, LogEntry } from "../../../runtime/environment.js";
+import type { RuntimeOptions } from "../../../runtime/settings.js";
 import { memoryStorage } from "../../../storage/memory.js";
 import type { Engine, EngineEvent } from "../../contract.js";
 import { apiEngine, type ApiEngineOptions } from "../api-engine.js";
@@ -52,11 +53,16 @@ export interface Talk {
 }
 
 /** A conversation on the real runtime. */
-export async function talkWith(engine: Engine, systemPrompt?: string): Promise<Talk> {
+export async function talkWith(
+  engine: Engine,
+  systemPrompt?: string,
+  more: Partial<RuntimeOptions> = {},
+): Promise<Talk> {
   const clock = new EngineClock();
   const logged: LogEntry[] = [];
   const events: EngineEvent[] = [];
   const watched: Engine = {
+    ...engine,
     async *run(request) {
       for await (const event of engine.run({ ...request, clock })) {
         if (event.type === "finish") events.push(event);
@@ -69,10 +75,11 @@ export async function talkWith(engine: Engine, systemPrompt?: string): Promise<T
     storage: memoryStorage(),
     engines: { watched },
     configuration: { systemPrompt },
-    limits: { drainMs: 0 },
     log: (entry) => logged.push(entry),
+    ...more,
+    limits: { drainMs: 0, ...more.limits },
   });
-  onTestFinished(() => runtime.close());
+  onTestFinished(() => runtime.close().catch(() => {}));
   const conversation = await runtime.open({ id: "talk", context: { actor: "ada" } });
   return {
     conversation,
@@ -87,12 +94,16 @@ export async function talkWith(engine: Engine, systemPrompt?: string): Promise<T
 export async function talkTo(
   protocol: Protocol,
   replies: Reply[],
-  options: Partial<ApiEngineOptions> & { name?: string; systemPrompt?: string } = {},
+  options: Partial<ApiEngineOptions> & {
+    name?: string;
+    systemPrompt?: string;
+    runtime?: Partial<RuntimeOptions>;
+  } = {},
 ): Promise<Talk & ModelServer> {
-  const { name, systemPrompt, ...rest } = options;
+  const { name, systemPrompt, runtime, ...rest } = options;
   const server = await modelServer(...replies);
   const engine = apiEngine({ model: protocol.model(server.url, name), ...rest });
-  return { ...server, ...(await talkWith(engine, systemPrompt)) };
+  return { ...server, ...(await talkWith(engine, systemPrompt, runtime)) };
 }
 
 export async function until(condition: () => unknown): Promise<void> {
