@@ -92,6 +92,9 @@ describe.each(["fastify.mjs", "hono.mjs"])("%s", (name) => {
     const [chunk] = readdirSync(join(root, "dist/browser/chunks"));
     const head = await get(`chunks/${chunk}`, { method: "HEAD" });
     expect(head.headers.get("cache-control")).toContain("immutable");
+    const backends = await get("backends.js");
+    expect(backends.headers.get("cache-control")).toBe("no-cache");
+    expect(await backends.text()).toContain("taskBackend");
 
     for (const path of ["chunks/none.js", "chunks/..%2Felements.js"]) {
       expect(await (await get(path)).json()).toMatchObject({ code: "not_found" });

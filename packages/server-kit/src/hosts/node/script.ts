@@ -1,4 +1,4 @@
-// The script that pages load with one tag, and its chunks.
+// The script that pages load with one tag, its chunks, and the backends.
 import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -9,7 +9,7 @@ import { gzip } from "node:zlib";
 export const SCRIPT_FOLDER: string = fileURLToPath(new URL("../../../../browser/", import.meta.url));
 
 /** It allows no character with which a path could leave the folder. */
-export const SCRIPT_PATH: RegExp = /^\/(?:elements|chunks\/[\w.-]+)\.js$/;
+export const SCRIPT_PATH: RegExp = /^\/(?:elements|backends|chunks\/[\w.-]+)\.js$/;
 
 const ACCEPTS_GZIP = /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))/i;
 
@@ -27,7 +27,7 @@ export function scriptHeaders(path: string): Record<string, string> {
     "access-control-allow-origin": "*",
     "cross-origin-resource-policy": "cross-origin",
     // A chunk's name holds its hash.
-    "cache-control": path.endsWith("elements.js") ? "no-cache" : "max-age=31536000, immutable",
+    "cache-control": basename(dirname(path)) === "chunks" ? "max-age=31536000, immutable" : "no-cache",
   };
 }
 
