@@ -9,8 +9,10 @@ import { examplesIn } from "../test/examples.js";
 import { addressOf, freePort, root, run, start, untilAnswering } from "../test/programs.js";
 
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+/** These need an optional peer, which an empty folder lacks. `test:frameworks` and `test:package` use them. */
+const needsPeer = /\/(msw|react|vue|svelte)$/;
 const entryPoints = Object.keys(manifest.exports)
-  .filter((path) => !path.endsWith(".json") && !path.endsWith("/msw"))
+  .filter((path) => !path.endsWith(".json") && !needsPeer.test(path))
   .map((path) => `assistant-elements${path.slice(1)}`);
 
 /** The user's own settings for npm, but none that the `npm run` above this test has added. */
