@@ -2,6 +2,11 @@ export { createAssistantApi, type AssistantApi } from "./client/api.js";
 export { applyEvent } from "./protocol/events.js";
 export { retainAttachments, type RetainedAttachments, type Upload } from "./store/attachments.js";
 export { retainConversation } from "./store/registry.js";
+export {
+  configureAssistantConversations,
+  type ConversationDefaults,
+  type ConversationScope,
+} from "./store/scope.js";
 
 export type { ApiOptions } from "./client/options.js";
 export type {
@@ -11,7 +16,9 @@ export type {
   ConversationSummary,
   Feedback,
   Goal,
+  InterimReply,
   Message,
+  Notice,
   Snapshot,
   Source,
   Suggestion,
@@ -27,7 +34,9 @@ export type { ModelOption, Selection, SettingField } from "./protocol/settings.j
 export type { Backend, Connection, Observer, Subscription } from "./store/backend.js";
 export type { Delivery, RetainedConversation, RetainOptions } from "./store/retained.js";
 
+export { retainGoal, type GoalRequest, type RetainedGoal } from "./store/goal.js";
 export { retainModels, type ModelChooser, type RetainedModels } from "./store/models.js";
+export { retainPageTools, type PageTools, type RetainedPageTools } from "./store/page-tools.js";
 export type { ModelCatalogue } from "./store/models-catalogue.js";
 export {
   retainQuestions,

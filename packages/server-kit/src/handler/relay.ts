@@ -27,6 +27,9 @@ export function startRelay(desk: Desk, frame: SubscribeFrame, output: RelayOutpu
   let state: "starting" | "live" | "stopped" = "starting";
   let unsubscribe = (): void => {};
   let stopRenewal = (): void => {};
+  /** How many subscriptions it has begun, and how many of those have caught up. */
+  let begun = 0;
+  let ready = 0;
   const stopped = (): boolean => state === "stopped";
 
   // Subscribing anew puts the fresh context before `scope` and `authorize` too.
@@ -37,14 +40,24 @@ export function startRelay(desk: Desk, frame: SubscribeFrame, output: RelayOutpu
       : desk.open(conversationId, { context }));
     if (stopped()) return;
     actorKey = context.actor;
-    unsubscribe();
-    unsubscribe = await source.subscribe(
+    // Events go on from the cursor. Notices have none, so the subscription before carries them meanwhile.
+    const mine = ++begun;
+    const end = await source.subscribe(
       (event: ConversationEvent | ListFrame["event"]) => {
+        if (mine !== begun) return;
         cursor = event.cursor;
         if (!stopped()) output.send({ type: "event", id, event } as ServerFrame | ListFrame);
       },
-      { cursor, onClosed: close },
+      {
+        cursor,
+        onNotice: (notice) =>
+          void (mine === ready && !stopped() && output.send({ type: "notice", id, notice })),
+        onClosed: close,
+      },
     );
+    ready = mine;
+    unsubscribe();
+    unsubscribe = end;
     if (stopped()) return unsubscribe();
     stopRenewal = clock.after(desk.limits.reauthenticateMs, renew);
     if (state === "live") return;

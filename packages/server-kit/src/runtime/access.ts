@@ -9,7 +9,13 @@ export const SERVER_SCOPE = "server";
 export const VISITOR_PREFIX = "visitor:";
 
 export type OperationName =
-  Exclude<keyof ConversationOperations, "updateGoal"> | "goal" | "steer" | "tool" | "upload" | "wake";
+  | Exclude<keyof ConversationOperations, "updateGoal">
+  | "goal"
+  | "notify"
+  | "steer"
+  | "tool"
+  | "upload"
+  | "wake";
 
 /** By the actor alone, which is all that a stored turn keeps. */
 export function isVisitor({ actor }: Context): boolean {

@@ -1,5 +1,11 @@
 import * as v from "valibot";
-import type { Attachment, Goal, Snapshot, Turn } from "../../../transport/src/protocol/conversation.js";
+import type {
+  Attachment,
+  Goal,
+  Notice,
+  Snapshot,
+  Turn,
+} from "../../../transport/src/protocol/conversation.js";
 import {
   operations,
   type Command,
@@ -30,6 +36,7 @@ import { setFeedback } from "./feedback.js";
 import { forReader, updateGoal } from "./goals/commands.js";
 import type { LiveConversation } from "./live.js";
 import { select } from "./models.js";
+import { interimReplySchema, noticeSchema, notify, setInterimReply, type InterimInput } from "./notices.js";
 import { parseRequest } from "./parse.js";
 import { nextWork } from "./queue.js";
 import { readPage, waitForTurn } from "./reading.js";
@@ -49,6 +56,10 @@ export interface Conversation {
   send(message: SendInput): Promise<Receipt>;
   /** Starts a turn with news of the application's own, which the model gets as data. It has no route. */
   wake(news: Pick<SendInput, "messageId" | "text" | "data" | "generation">): Promise<Receipt>;
+  /** Tells whoever is subscribed at this moment. Nothing is stored, and the model is not told. It has no route. */
+  notify(notice: Notice): Promise<void>;
+  /** Shows text in the working turn until its answer begins, and resolves to whether it did. It has no route. */
+  setInterimReply(reply: InterimInput): Promise<boolean>;
   /** Resolves once the turn has settled, or waits for an approval or a page. */
   wait(turn: { turnId: string }): Promise<Turn>;
   /** Resolves once the listener has caught up, to the function that ends the subscription. */
@@ -158,6 +169,18 @@ export function conversationOf(
     );
   }
 
+  /** For what the application shows to readers and never stores. */
+  function passing<Given, Result>(
+    schema: v.GenericSchema<unknown, Given>,
+    body: (live: LiveConversation, input: Given) => Promise<Result>,
+  ): (given: unknown) => Promise<Result> {
+    return async (given) => {
+      const input = parseRequest(schema, given);
+      await requireAllowed(settings, context, key.id, "notify");
+      return residents.use(key, (live) => body(live, input));
+    };
+  }
+
   async function changeUploads<Result>(
     body: (live: LiveConversation, uploads: Uploads) => Promise<Result>,
   ): Promise<Result> {
@@ -182,6 +205,8 @@ export function conversationOf(
       perform("read", page, async (live, input) => forReader(settings, context, await readPage(live, input))),
     send: (message) => perform("send", message, send),
     wake,
+    notify: passing(noticeSchema, notify),
+    setInterimReply: passing(interimReplySchema, setInterimReply),
     wait: (turn) =>
       perform("read", {}, async (live) => {
         const turnId = parseRequest(idSchema, turn?.turnId, "turnId");
@@ -228,12 +253,13 @@ export function conversationOf(
       changeUploads((live, uploads) =>
         live.exclusive(() => uploads.remove(live, attachmentIdOf(file), context).then(() => ({}))),
       ),
-    subscribe: (listener, { cursor, onClosed } = {}) =>
+    subscribe: (listener, { cursor, onNotice, onClosed } = {}) =>
       perform("read", {}, async () => {
         const { live, release } = residents.hold(key);
         try {
           const end = await subscribe(live, context, listener, {
             cursor,
+            onNotice,
             onClosed(problem) {
               release();
               onClosed?.(problem);

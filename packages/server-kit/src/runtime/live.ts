@@ -1,4 +1,9 @@
-import { emptySnapshot, type Snapshot, type Turn } from "../../../transport/src/protocol/conversation.js";
+import {
+  emptySnapshot,
+  type Notice,
+  type Snapshot,
+  type Turn,
+} from "../../../transport/src/protocol/conversation.js";
 import { applyEvent, type Change } from "../../../transport/src/protocol/events.js";
 import type { AssistantError } from "../../../transport/src/protocol/problem.js";
 import type { ReadTransaction, StorageKey } from "../storage/contract.js";
@@ -23,6 +28,8 @@ export class LiveConversation {
   readonly feed: Feed = new Feed();
   /** Each is called after every change, and reads what it needs. */
   readonly watchers: Set<() => void> = new Set();
+  /** Each passes a notice on to one subscriber, and never rejects. */
+  readonly hearers: Set<(notice: Notice) => Promise<void>> = new Set();
   /** The contexts of work that has outlived its request, by the id of its turn or goal. */
   readonly contexts: Map<string, Context> = new Map();
   head: Head = emptyHead();

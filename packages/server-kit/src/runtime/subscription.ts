@@ -1,3 +1,4 @@
+import type { Notice } from "../../../transport/src/protocol/conversation.js";
 import type { ConversationEvent } from "../../../transport/src/protocol/events.js";
 import { messageOf, type Problem } from "../../../transport/src/protocol/problem.js";
 import { requireAllowed } from "./access.js";
@@ -12,6 +13,8 @@ export type Listener = (event: ConversationEvent) => void;
 export interface SubscribeOptions {
   /** Resumes after this event. Without one, a snapshot comes first. */
   cursor?: string;
+  /** Hears the application's notices, which are not events: none is replayed. */
+  onNotice?: (notice: Notice) => void;
   /** Called if the runtime ends the subscription, as it does when access is lost. */
   onClosed?: (problem: Problem) => void;
 }
@@ -24,12 +27,13 @@ export async function subscribe(
   live: LiveConversation,
   context: Context,
   listener: Listener,
-  { cursor, onClosed }: SubscribeOptions,
+  { cursor, onNotice, onClosed }: SubscribeOptions,
 ): Promise<() => void> {
   const { settings } = live;
   const conversationId = live.key.id;
   let open = true;
   let catchingUp = true;
+  let lastNotice = Promise.resolve();
   const behind = (): boolean => open && (live.retired !== null || cursor !== live.feed.cursor);
 
   async function missed(): Promise<ConversationEvent[]> {
@@ -52,9 +56,22 @@ export async function subscribe(
 
   function deliver(event: ConversationEvent): void {
     cursor = event.cursor;
+    // The live copy holds these same objects, so a listener gets its own.
+    isolated(() => listener(event.type === "delta" ? event : structuredClone(event)));
+  }
+
+  /** One after another, so that a slow `authorize` cannot change their order. */
+  function hear(notice: Notice): Promise<void> {
+    async function pass(): Promise<void> {
+      await requireAllowed(settings, context, conversationId, "read");
+      if (open) isolated(() => onNotice?.(structuredClone(notice)));
+    }
+    return (lastNotice = lastNotice.then(pass).catch(close));
+  }
+
+  function isolated(call: () => void): void {
     try {
-      // The live copy holds these same objects, so a listener gets its own.
-      listener(event.type === "delta" ? event : structuredClone(event));
+      call();
     } catch (error) {
       settings.log({
         level: "error",
@@ -68,21 +85,25 @@ export async function subscribe(
 
   function wake(): void {
     if (catchingUp || !behind()) return;
-    catchUp().catch((error) => {
-      if (!open) return;
-      end();
-      onClosed?.(safeError(error, settings.log).problem);
-    });
+    catchUp().catch(close);
+  }
+
+  function close(error: unknown): void {
+    if (!open) return;
+    end();
+    isolated(() => onClosed?.(safeError(error, settings.log).problem));
   }
 
   function end(): void {
     open = false;
     live.watchers.delete(wake);
+    live.hearers.delete(hear);
   }
 
   await live.exclusive(async () => {});
   await catchUp();
   live.watchers.add(wake);
+  if (onNotice) live.hearers.add(hear);
   wake();
   return end;
 }

@@ -48,8 +48,14 @@ export function follow(
         if (mine === attempt) take({ type: "snapshot", cursor: snapshot.cursor, snapshot });
       }
       if (mine !== attempt) return;
-      const member = { conversationId, cursor: () => cursor, event: take, heartbeat, lost };
-      membership = joinLink(site, identity, member);
+      membership = joinLink(site, identity, {
+        conversationId,
+        cursor: () => cursor,
+        event: take,
+        notice: (notice) => observer.notice?.(notice),
+        heartbeat,
+        lost,
+      });
       expectHeartbeat();
     } catch (error) {
       if (mine === attempt) failed(toAssistantError(site, error).problem);

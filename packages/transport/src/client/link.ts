@@ -1,4 +1,5 @@
 // The one connection that an actor's subscriptions to an endpoint share. It is never tried twice.
+import type { Notice } from "../protocol/conversation.js";
 import type { ConversationEvent } from "../protocol/events.js";
 import type { ServerFrame, SubscribeFrame } from "../protocol/frames.js";
 import type { Problem } from "../protocol/problem.js";
@@ -12,6 +13,7 @@ export interface Member {
   conversationId: string | undefined;
   cursor(): string | undefined;
   event(event: ConversationEvent): void;
+  notice(notice: Notice): void;
   heartbeat(cursor: string): void;
   /** It is no longer a member. */
   lost(problem: Problem): void;
@@ -78,6 +80,7 @@ function createLink(onClosed: () => void): Link {
 
   function onFrame(frame: ServerFrame): void {
     if (frame.type === "event") return seats.get(frame.id)?.member.event(frame.event);
+    if (frame.type === "notice") return seats.get(frame.id)?.member.notice(frame.notice);
     if (frame.type === "closed")
       return frame.id === undefined ? ended(frame.problem) : refused(frame.id, frame.problem);
     for (const { id, cursor } of frame.cursors) {

@@ -30,10 +30,24 @@ export interface ConversationState {
   selection: Selection | null;
   segmentId: string | null;
   goal: Goal | null;
+  /** Stands in for the answer of a working turn, until that begins. It is never stored. */
+  interimReply?: InterimReply | null;
   headTurnId: string | null;
   /** Admitted and not yet started, so without a parent. */
   queue: Turn[];
   queuePaused: boolean;
+}
+
+export interface InterimReply {
+  turnId: string;
+  text: string;
+}
+
+/** The application's word to whoever is connected. It is neither numbered nor stored. */
+export interface Notice {
+  kind: string;
+  text?: string;
+  data?: JsonObject;
 }
 
 export type Phase = "" | "preparing" | "working" | "compacting" | "retrying";

@@ -26,7 +26,15 @@ export type ConversationEvent = (
 
 /** The conversation after `event`. Pure; whatever the event leaves alone keeps its identity. */
 export function applyEvent(snapshot: Snapshot, event: ConversationEvent): Snapshot {
-  return { ...changed(snapshot, event), cursor: event.cursor };
+  const next = { ...changed(snapshot, event), cursor: event.cursor };
+  if (next.interimReply && endsInterimReply(event, next.interimReply.turnId)) next.interimReply = null;
+  return next;
+}
+
+/** It follows from other events, so that no way of ending a turn can leave one behind. */
+function endsInterimReply(event: ConversationEvent, turnId: string): boolean {
+  if (event.type === "turn") return event.turn.turnId === turnId && event.turn.status !== "working";
+  return event.type === "message" && event.message.role === "assistant";
 }
 
 function changed(snapshot: Snapshot, event: ConversationEvent): Snapshot {

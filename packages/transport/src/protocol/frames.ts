@@ -1,9 +1,10 @@
 // What the socket carries. Server-sent events carry the same server frames.
 import * as v from "valibot";
+import type { Notice } from "./conversation.js";
 import type { ConversationEvent } from "./events.js";
 import type { Placement } from "./operations.js";
 import type { Problem } from "./problem.js";
-import { eventSchema, problemSchema, type Schema } from "./responses.js";
+import { eventSchema, noticeSchema, problemSchema, type Schema } from "./responses.js";
 
 export const SUBPROTOCOL = "assistant.v1";
 export const BEARER_PREFIX = "bearer.";
@@ -24,6 +25,7 @@ export type ClientFrame = SubscribeFrame | { type: "unsubscribe"; id: string };
 
 export type ServerFrame =
   | { type: "event"; id: string; event: ConversationEvent }
+  | { type: "notice"; id: string; notice: Notice }
   // With no id, the whole connection is at fault.
   | { type: "closed"; id?: string; problem: Problem }
   // Also confirms a subscription, once that has caught up.
@@ -38,6 +40,7 @@ export interface ListFrame {
 
 export const serverFrameSchema: Schema<ServerFrame> = v.variant("type", [
   v.object({ type: v.literal("event"), id: v.string(), event: eventSchema }),
+  v.object({ type: v.literal("notice"), id: v.string(), notice: noticeSchema }),
   v.object({ type: v.literal("closed"), id: v.optional(v.string()), problem: problemSchema }),
   v.object({
     type: v.literal("heartbeat"),

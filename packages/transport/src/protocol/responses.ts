@@ -1,6 +1,14 @@
 // What servers send. These schemas drop the fields, roles and events that they do not know.
 import * as v from "valibot";
-import type { Attachment, ConversationSummary, Goal, Message, Snapshot, Turn } from "./conversation.js";
+import type {
+  Attachment,
+  ConversationSummary,
+  Goal,
+  Message,
+  Notice,
+  Snapshot,
+  Turn,
+} from "./conversation.js";
 import type { ConversationEvent } from "./events.js";
 import { isPlainObject, type Json, type JsonObject } from "./json.js";
 import type { Problem } from "./problem.js";
@@ -145,6 +153,7 @@ const state = v.object({
   selection: v.nullable(v.object({ provider: text, model: text, effort: maybeText })),
   segmentId: textOrNull,
   goal: goalSchema,
+  interimReply: v.nullish(v.object({ turnId: text, text })),
   headTurnId: textOrNull,
   queue: v.array(turn),
   queuePaused: v.boolean(),
@@ -167,6 +176,12 @@ export const modelSchema: Schema<ModelOption> = v.object({
   label: maybeText,
   description: maybeText,
   efforts: v.optional(v.array(text)),
+});
+
+export const noticeSchema: Schema<Notice> = v.object({
+  kind: text,
+  text: maybeText,
+  data: v.optional(jsonObject),
 });
 
 const cursor = text;

@@ -1,4 +1,4 @@
-import type { Attachment } from "../protocol/conversation.js";
+import type { Attachment, Notice } from "../protocol/conversation.js";
 import type { ConversationEvent } from "../protocol/events.js";
 import type { ConversationOperations, Input, Output } from "../protocol/operations.js";
 import type { Problem } from "../protocol/problem.js";
@@ -37,6 +37,7 @@ export interface FileCalls {
 export interface Observer {
   /** In order and without gaps, a snapshot first. */
   event(event: ConversationEvent): void;
+  notice?(notice: Notice): void;
   connection(connection: Connection): void;
   /** Whose conversation this is, before any of its events; null once access is lost. */
   actor(actorKey: string | null): void;
@@ -45,6 +46,8 @@ export interface Observer {
 export interface Subscription {
   /** Tries now, if it is waiting to try again or was refused. */
   reconnect(): void;
+  /** The actor has signed out. A backend that keeps conversations in the page erases them. */
+  forget?(): void;
   close(): void;
 }
 
@@ -53,6 +56,7 @@ export interface Backend
   extends
     Pick<ConversationCalls, "read" | "send">,
     Partial<Omit<ConversationCalls, "read" | "send"> & FileCalls> {
-  subscribe(target: { conversationId: string }, observer: Observer): Subscription;
+  /** `actorKey` is the page's own name for whoever is signed in. */
+  subscribe(target: { conversationId: string; actorKey?: string }, observer: Observer): Subscription;
   models?(): Promise<Output<"models">>;
 }

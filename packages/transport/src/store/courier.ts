@@ -80,7 +80,7 @@ export class Courier {
 
   async #dispatch(outgoing: Outgoing): Promise<void> {
     const { backend, conversationId } = this.#state;
-    const { messageId, text, attachments, data, replacesTurnId } = outgoing.message;
+    const { messageId, text, attachments, data, replacesTurnId, steer } = outgoing.message;
     const generation = outgoing.generation ?? this.#state.generation;
     // Stored before it leaves, so that a reload finds it in doubt and does not send it again.
     this.#outbox.put({ ...outgoing, generation, left: true, status: { state: "sending" } });
@@ -96,14 +96,24 @@ export class Courier {
             ...(attachments && { attachmentIds: attachments.map((file) => file.attachmentId) }),
             ...(data && { data }),
             ...(replacesTurnId && { replacesTurnId }),
+            ...(steer && this.#state.$snapshot.get()?.capabilities.steering && { steer }),
           }));
       status = { state: "accepted", turnId };
     } catch (error) {
       const problem = problemOf(error);
+      if (steer && problem.code === "nothing_to_steer") return this.#sendPlainly(messageId);
       if (problem.code === "message_withdrawn") status = { state: "gone" };
       else status = isRefusal(problem) ? { state: "failed", problem } : { state: "uncertain" };
     }
     this.#outbox.setStatus(messageId, status);
+  }
+
+  /** The turn ended first. The id stays, so the server still takes only one of all the copies. */
+  #sendPlainly(messageId: string): void {
+    const outgoing = this.#outbox.find(messageId);
+    if (!outgoing || outgoing.status.state === "accepted") return;
+    const message = { ...outgoing.message, steer: undefined };
+    this.#outbox.put({ ...outgoing, message, status: { state: "held" } });
   }
 
   #scheduleReviews(): void {

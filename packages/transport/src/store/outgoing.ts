@@ -37,6 +37,7 @@ export const outgoingSchema: Schema<Outgoing> = v.object({
     attachments: v.optional(attachmentsSchema),
     at: v.string(),
     replacesTurnId: v.optional(v.string()),
+    steer: flag,
     data: v.optional(v.custom<JsonObject>(isPlainObject)),
   }),
   status: v.variant("state", [

@@ -20,16 +20,23 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
 
   // Not the snapshot itself, which changes with every word of an answer.
   const $status = computed($snapshot, (snapshot) => snapshot?.status);
+  const $takesMessages = computed(
+    $snapshot,
+    (snapshot) =>
+      !!snapshot &&
+      snapshot.status !== "unavailable" &&
+      (snapshot.status === "ready" || !!snapshot.capabilities.queue),
+  );
   const $canDraft = computed([$status, $connection], (status, connection) =>
     status ? true : !!options.draftWhileLoading && connection.state !== "refused",
   );
   const $canSend = computed(
-    [$status, $connection, $draft, $outgoing, state.$preface, $draftAttachments, state.$fileWork],
-    (status, connection, draft, outgoing, preface, files, fileWork) => {
+    [$takesMessages, $connection, $draft, $outgoing, state.$preface, $draftAttachments, state.$fileWork],
+    (takesMessages, connection, draft, outgoing, preface, files, fileWork) => {
       const text = composedText(state);
       const blocks = (other: Outgoing): boolean =>
         isUnderWay(other) && (options.queueWhileSending === false || isInDraft(other, draft, files));
-      const open = !!status && status !== "unavailable" && connection.state !== "refused";
+      const open = takesMessages && connection.state !== "refused";
       const whole = preface?.complete !== false && fileWork === "none" && (!!text.trim() || files.length > 0);
       const fits = text.length <= MAX_TEXT_LENGTH && files.length <= MAX_ATTACHMENTS;
       return open && whole && fits && !outgoing.some(blocks);
@@ -107,12 +114,18 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
     $connection,
     $olderPage,
     $problem,
+    $notices: state.$notices,
     $canDraft,
     $canSend,
     send: submit,
-    sendDraft: async () =>
+    sendDraft: async ({ steer } = {}) =>
       $canSend.get()
-        ? submit({ text: composedText(state), draft: $draft.get(), attachments: $draftAttachments.get() })
+        ? submit({
+            text: composedText(state),
+            draft: $draft.get(),
+            attachments: $draftAttachments.get(),
+            steer,
+          })
         : null,
     async submitText(text) {
       const draft = $draft.get().trim();
@@ -141,6 +154,8 @@ export function readerOf(shared: SharedConversation, options: RetainOptions): Re
       const last = $snapshot.get()?.conversationLog.at(-1);
       return command("cancel", last && !isSettled(last) ? { turnId: last.turnId } : {});
     },
+    decide: (answer) => command("decide", answer),
+    settleCall: (ending) => command("settleCall", ending),
     resumeQueue: () => command("resumeQueue"),
     retrySave: () => command("retrySave"),
     switchBranch: (turnId) => command("switchBranch", { turnId }),

@@ -1,8 +1,8 @@
 import type { ReadableAtom, WritableAtom } from "nanostores";
 import type { ApiOptions } from "../client/options.js";
-import type { Attachment, Feedback, Snapshot } from "../protocol/conversation.js";
+import type { Attachment, Feedback, Notice, Snapshot } from "../protocol/conversation.js";
 import type { ConversationEvent } from "../protocol/events.js";
-import type { JsonObject } from "../protocol/json.js";
+import type { Json, JsonObject } from "../protocol/json.js";
 import type { Receipt } from "../protocol/operations.js";
 import type { Problem } from "../protocol/problem.js";
 import type { Selection } from "../protocol/settings.js";
@@ -15,6 +15,8 @@ export interface OutgoingMessage {
   data?: JsonObject;
   /** The turn that it is an edit or a regeneration of. */
   replacesTurnId?: string;
+  /** Whether it is to join the turn that is under way. */
+  steer?: boolean;
   /** An ISO 8601 time. */
   at: string;
 }
@@ -45,6 +47,8 @@ export interface Submission {
   messageId?: string;
   /** Makes it an edit of this turn's message, which starts a branch. The draft is left alone. */
   replacesTurnId?: string;
+  /** Joins the turn that is under way. If there is none when it arrives, it is an ordinary message. */
+  steer?: boolean;
 }
 
 export interface SubmitOptions {
@@ -74,6 +78,8 @@ export interface RetainOptions extends ApiOptions {
   onAccepted?: (receipt: Receipt) => void;
   /** Called after each event has been applied. */
   onEvent?: (event: ConversationEvent) => void;
+  /** Called for each of the application's notices. */
+  onNotice?: (notice: Notice) => void;
 }
 
 /**
@@ -93,6 +99,8 @@ export interface RetainedConversation {
   readonly $olderPage: ReadableAtom<OlderPage>;
   /** Why the latest action failed. The next action clears it. */
   readonly $problem: WritableAtom<Problem | null>;
+  /** The application's latest notices that have text, one of each kind. Remove one to dismiss it. */
+  readonly $notices: WritableAtom<Notice[]>;
   readonly $canDraft: ReadableAtom<boolean>;
   /** Whether the draft, as it stands, can be sent. */
   readonly $canSend: ReadableAtom<boolean>;
@@ -103,7 +111,7 @@ export interface RetainedConversation {
    */
   send(message: Submission): Promise<Delivery | null>;
   /** Sends what the composer holds, if `$canSend`: the answers to any questions, the draft and its files. */
-  sendDraft(): Promise<Delivery | null>;
+  sendDraft(options?: Pick<Submission, "steer">): Promise<Delivery | null>;
   /** For a companion, such as a shortcut. If the draft holds other text, this joins it and is not sent. */
   submitText(text: string): Promise<Delivery | null>;
   /** Answers a loaded turn's message again, on a new branch. */
@@ -122,6 +130,10 @@ export interface RetainedConversation {
 
   /** Stops the working turn. */
   cancel(): Promise<boolean>;
+  /** Answers a call that waits for approval. The model is told the reason for a denial. */
+  decide(answer: { callId: string; decision: "approve" | "deny"; reason?: string }): Promise<boolean>;
+  /** Ends a page tool's call that no page has claimed, as a form does. */
+  settleCall(ending: { callId: string; result?: Json; error?: string }): Promise<boolean>;
   resumeQueue(): Promise<boolean>;
   retrySave(): Promise<boolean>;
   /** Shows the branch through this turn, which is one of a turn's `siblingIds`. */

@@ -36,7 +36,7 @@ export class Sending {
   ): Promise<Outgoing | null> {
     const state = this.#state;
     const outbox = this.#outbox;
-    const { text, messageId = state.page.createId(), replacesTurnId, regenerates } = submission;
+    const { text, messageId = state.page.createId(), replacesTurnId, regenerates, steer } = submission;
     const replaced = state.$snapshot.get()?.conversationLog.find(({ turnId }) => turnId === replacesTurnId);
     const files = submission.attachments ?? replaced?.messages[0]?.attachments ?? [];
     if (typeof text !== "string" || (text.trim() === "" && files.length === 0)) return null;
@@ -67,6 +67,7 @@ export class Sending {
         at,
         ...(files.length > 0 && { attachments: structuredClone(files) }),
         ...(replacesTurnId && { replacesTurnId }),
+        ...(steer && { steer }),
         ...(data && { data: JSON.parse(JSON.stringify(data)) as typeof data }),
       },
       status: { state: prepare ? "preparing" : "held" },

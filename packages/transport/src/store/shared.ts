@@ -1,5 +1,6 @@
 // One conversation as all its readers share it: one subscription, one draft, one outbox.
 import { batch, computed, type ReadableAtom } from "nanostores";
+import type { Notice } from "../protocol/conversation.js";
 import { applyEvent, type ConversationEvent } from "../protocol/events.js";
 import type { Connection, Subscription } from "./backend.js";
 import { Courier } from "./courier.js";
@@ -11,6 +12,9 @@ import type { Delivery, RetainOptions } from "./retained.js";
 import { Sending } from "./sending.js";
 import type { Shelves } from "./shelf.js";
 import type { State } from "./state.js";
+
+/** So that notices never crowd out the conversation. */
+const MAX_NOTICES = 3;
 
 export class SharedConversation {
   readonly state: State;
@@ -51,9 +55,10 @@ export class SharedConversation {
     $outgoing.listen(() => this.#changed());
     state.$fileWork.listen(() => this.#changed());
     this.subscription = backend.subscribe(
-      { conversationId },
+      { conversationId, actorKey: [...readers][0]?.actorKey },
       {
         event: (event) => isolated(() => this.#apply(event)),
+        notice: (notice) => isolated(() => this.#notice(notice)),
         connection: (connection) => isolated(() => this.#setConnection(connection)),
         actor: (actorKey) => isolated(() => this.#setActor(actorKey)),
       },
@@ -84,6 +89,7 @@ export class SharedConversation {
     this.state.$draft.set("");
     this.state.$draftAttachments.set([]);
     this.#shelves?.erase("actor");
+    this.subscription.forget?.();
   }
 
   /** Call it when the snapshot may have gained a message. */
@@ -112,6 +118,13 @@ export class SharedConversation {
     }
     if (!before) this.#changed();
     for (const reader of this.#readers) isolated(() => reader.onEvent?.(event));
+  }
+
+  #notice(notice: Notice): void {
+    const { $notices } = this.state;
+    const others = $notices.get().filter(({ kind }) => kind !== notice.kind);
+    $notices.set(notice.text ? [...others, notice].slice(-MAX_NOTICES) : others);
+    for (const reader of this.#readers) isolated(() => reader.onNotice?.(notice));
   }
 
   #setConnection(connection: Connection): void {
@@ -143,6 +156,7 @@ export class SharedConversation {
     state.$draftAttachments.set([]);
     state.$preface.set(null);
     state.$problem.set(null);
+    state.$notices.set([]);
     state.$olderPage.set({ state: "idle" });
     this.#outbox.clear();
   }

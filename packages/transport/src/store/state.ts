@@ -1,6 +1,6 @@
 import { atom, type WritableAtom } from "nanostores";
 import type { Page } from "../client/page.js";
-import type { Attachment, Snapshot } from "../protocol/conversation.js";
+import type { Attachment, Notice, Snapshot } from "../protocol/conversation.js";
 import type { Problem } from "../protocol/problem.js";
 import type { Backend, Connection } from "./backend.js";
 import type { Outgoing } from "./outgoing.js";
@@ -24,6 +24,7 @@ export interface State {
   readonly $connection: WritableAtom<Connection>;
   readonly $olderPage: WritableAtom<OlderPage>;
   readonly $problem: WritableAtom<Problem | null>;
+  readonly $notices: WritableAtom<Notice[]>;
   /** What the parts that load on demand keep here, each under its own name. */
   readonly extensions: Map<string, unknown>;
   /** Null while nobody is known to be signed in. */
@@ -48,6 +49,7 @@ export function createState(page: Page, backend: Backend, conversationId: string
     $connection: atom<Connection>({ state: "connecting" }),
     $olderPage: atom<OlderPage>({ state: "idle" }),
     $problem: atom<Problem | null>(null),
+    $notices: atom<Notice[]>([]),
     extensions: new Map(),
     shelf: null,
     generation: undefined,
