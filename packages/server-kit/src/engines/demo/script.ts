@@ -1,9 +1,12 @@
+import type { PastCall } from "../contract.js";
+
 export interface Passage {
   role: "assistant" | "thinking";
   text: string;
 }
 
-const LABEL = "**Demo engine.** No model is connected, so this answer is prepared.";
+const BADGE = "**Demo engine.**";
+const LABEL = `${BADGE} No model is connected, so this answer is prepared.`;
 const QUOTED_CHARACTERS = 120;
 
 const tour = `Only the model is missing: the rest is real. Try this while an answer streams:
@@ -91,6 +94,8 @@ Choices:
 
 const answered = `Your answers came as one ordinary message, so any model can read them.`;
 
+const pretending = `The demo only pretends to do this step, but the goal is real. The server starts each turn by itself, and you can pause it, cancel it or reload the page meanwhile.`;
+
 const topics: [RegExp, string][] = [
   [/^\[1\] /, answered],
   [/\b(question|trip|plan)/i, questions],
@@ -110,6 +115,20 @@ export function scriptFor(input: string, fileNames: string[]): Passage[] {
   if (!/\b(think|reason)/i.test(input)) return [answer];
   const text = "A model that reasons shows its work here, apart from the answer. The demo only pretends to.";
   return [{ role: "thinking", text }, answer];
+}
+
+export function resultScript(calls: PastCall[]): Passage[] {
+  return [{ role: "assistant", text: `${BADGE} ${calls.map(report).join("\n\n")}` }];
+}
+
+export function goalScript(place: string, step: string, calls: PastCall[]): Passage[] {
+  const body = calls.length > 0 ? calls.map(report).join("\n\n") : `${quote(step)}. ${pretending}`;
+  return [{ role: "assistant", text: `${BADGE} ${place}: ${body}` }];
+}
+
+function report({ name, result, failed }: PastCall): string {
+  const text = typeof result === "string" ? result : JSON.stringify(result);
+  return `${quote(name)} ${failed ? "did not go through" : "answered"}:\n\n> ${quote(text)}`;
 }
 
 /** The start of the input on one line, as a code span so that it is never read as markdown. */
