@@ -60,7 +60,7 @@ export const Queued: StoryObj = scene({
   async act(stage) {
     await queueTwo(stage);
     stage.conversation.$draft.set("One more thing");
-    await button(stage.root, "Send");
+    await button(stage.root, "Queue");
   },
 });
 

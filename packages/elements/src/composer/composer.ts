@@ -11,7 +11,7 @@ import { LazyView, type View } from "../shared/lazy-view.js";
 import { Words } from "../shared/words.js";
 import { stayAboveKeyboard } from "./above-keyboard.js";
 import { catchFocus } from "./catch-focus.js";
-import { asksToSend, hasTouchKeyboard, keepFromPage, type SubmitOn } from "./keys.js";
+import { asksToSend, asksToSteer, hasTouchKeyboard, keepFromPage, type SubmitOn } from "./keys.js";
 import { isTooLong, renderLength } from "./length.js";
 import type { Act } from "./queue.js";
 import { composerStrings } from "./strings.js";
@@ -29,7 +29,8 @@ const HOLDERS = "assistant-conversation, assistant-launcher";
  * @csspart input - The `<textarea>`.
  * @csspart tools - The row that holds the tools, Stop and Send.
  * @csspart attach - The paperclip.
- * @csspart send - The Send button.
+ * @csspart send - The Send button, which is Queue while an answer can be steered.
+ * @csspart steer - The Steer button.
  * @csspart stop - The Stop button.
  * @csspart length - The count near the length limit.
  * @csspart queue - The list of queued messages.
@@ -80,6 +81,11 @@ export class AssistantComposer extends ConversationPart {
     return this.renderRoot.querySelector("textarea");
   }
 
+  get #canSteer(): boolean {
+    const snapshot = this.#snapshot.value;
+    return !!snapshot?.capabilities.steering && snapshot.status === "working";
+  }
+
   /** Files may be dropped anywhere on the conversation around it. */
   get #dropTarget(): HTMLElement {
     const around = (this.getRootNode() as ShadowRoot).host ?? this;
@@ -96,6 +102,12 @@ export class AssistantComposer extends ConversationPart {
     const attach = snapshot?.capabilities.attachments
       ? renderButton("attach", strings.attachFiles, paperclipIcon, this.#pick)
       : nothing;
+    const send = this.#canSteer
+      ? [
+          renderButton("steer", strings.steer, null, () => this.#send(true), !canSend),
+          renderButton("send", strings.queue, null, () => this.#send(), !canSend),
+        ]
+      : renderButton("send", strings.send, arrowUpIcon, () => this.#send(), !canSend);
     // Read-only rather than disabled, which would take the focus away.
     return html`<div class="column">
       ${this.#queue.render(!!snapshot?.queue.length)}
@@ -129,7 +141,7 @@ export class AssistantComposer extends ConversationPart {
           ${this.compact ? nothing : attach}
           <slot name="composer-tools"></slot>
           ${canStop ? renderButton("stop", strings.stop, stopIcon, this.#onStop) : nothing}
-          ${canStop && !draft && !canSend ? nothing : renderButton("send", strings.send, arrowUpIcon, this.#send, !canSend)}
+          ${canStop && !draft && !canSend ? nothing : send}
         </div>
       </div>
       ${renderLength(draft, this.#words)}
@@ -149,9 +161,10 @@ export class AssistantComposer extends ConversationPart {
 
   #onKeyDown(event: KeyboardEvent): void {
     keepFromPage(event);
-    if (!asksToSend(event, this.submitOn)) return;
+    const steer = this.#canSteer && asksToSteer(event);
+    if (!steer && !asksToSend(event, this.submitOn)) return;
     event.preventDefault();
-    this.#send();
+    this.#send(steer);
   }
 
   /** A press on the box's edge goes to the text, and one on its buttons leaves a touch keyboard open. */
@@ -167,8 +180,8 @@ export class AssistantComposer extends ConversationPart {
     this.renderRoot.querySelector("assistant-attachments")?.pick();
   }
 
-  #send(): void {
-    if (this.#canSend.value) this.#act((conversation) => conversation.sendDraft());
+  #send(steer?: boolean): void {
+    if (this.#canSend.value) this.#act((conversation) => conversation.sendDraft({ steer }));
   }
 
   #onStop(event: MouseEvent): void {
@@ -187,22 +200,23 @@ export class AssistantComposer extends ConversationPart {
   }
 }
 
+/** Without an `outline`, it shows its label. */
 function renderButton(
-  part: "attach" | "stop" | "send",
+  part: "attach" | "stop" | "send" | "steer",
   label: string,
-  outline: string,
+  outline: string | null,
   onClick: (event: MouseEvent) => void,
   disabled = false,
 ): TemplateResult {
   return html`<button
-    class="action"
+    class=${outline ? "action" : "action worded"}
     part=${part}
     aria-label=${label}
     title=${label}
     ?disabled=${disabled}
     @click=${onClick}
   >
-    ${icon(outline)}
+    ${outline ? icon(outline) : label}
   </button>`;
 }
 

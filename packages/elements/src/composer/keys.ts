@@ -19,6 +19,10 @@ export function asksToSend(event: KeyboardEvent, submitOn?: SubmitOn): boolean {
   return event.ctrlKey || event.metaKey || (submitOn !== "modifier-enter" && !hasTouchKeyboard());
 }
 
+export function asksToSteer(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && event.altKey && !event.shiftKey && !isComposing(event);
+}
+
 /**
  * From outside a shadow root, a page cannot see that a key went to a text box, and would run its
  * shortcuts. Escape and Tab go through, because dialogs and focus traps need them.

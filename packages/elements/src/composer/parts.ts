@@ -8,6 +8,7 @@ export const composerParts: readonly string[] = [
   "tools",
   "attach",
   "send",
+  "steer",
   "stop",
   "length",
   "queue",

@@ -40,6 +40,13 @@ export const queueStyles: CSSResult = css`
     overflow-y: auto;
     scrollbar-width: thin;
   }
+  b {
+    margin-inline-end: 8px;
+    color: var(--_accent);
+    font-size: 0.93em;
+    font-weight: 600;
+    white-space: nowrap;
+  }
   li > .icon {
     margin-inline-end: 6px;
     color: var(--_muted);

@@ -29,7 +29,13 @@ function renderQueue(
   { value: strings, locale }: Words<ComposerStrings>,
   act: Act,
 ): TemplateResult | typeof nothing {
-  const messages = queue.flatMap((turn) => (turn.origin === "user" ? turn.messages.slice(0, 1) : []));
+  const inputs = (steers: boolean): Message[] =>
+    queue.flatMap((turn) =>
+      turn.origin === "user" && !!turn.steersTurnId === steers ? turn.messages.slice(0, 1) : [],
+    );
+  const steering = inputs(true);
+  // In the order in which the server takes them.
+  const messages = [...steering, ...inputs(false)];
   if (messages.length === 0) return nothing;
   const title = queuePaused ? strings.queuePaused : strings.queued;
   return html`<div class="queue" part="queue" role="group" aria-labelledby="queue-title">
@@ -48,7 +54,7 @@ function renderQueue(
       ${repeat(
         messages,
         ({ messageId }) => messageId,
-        (message, index) => renderRow(message, `queued-${index}`, strings, act),
+        (message, index) => renderRow(message, `queued-${index}`, index < steering.length, strings, act),
       )}
     </ol>
   </div>`;
@@ -57,6 +63,7 @@ function renderQueue(
 function renderRow(
   { messageId, text, attachments = [] }: Message,
   id: string,
+  steers: boolean,
   strings: ComposerStrings,
   act: Act,
 ): TemplateResult {
@@ -73,7 +80,7 @@ function renderRow(
       ${icon(outline)}
     </button>`;
   return html`<li part="queued-message">
-    ${names ? icon(paperclipIcon) : nothing}
+    ${steers ? html`<b>${strings.steering}</b>` : nothing} ${names ? icon(paperclipIcon) : nothing}
     <span id=${id} dir="auto">${text.trim().slice(0, PREVIEW_LENGTH) || names}</span>
     ${button(strings.editQueued, editIcon, "edit")} ${button(strings.withdrawQueued, closeIcon, "discard")}
   </li>`;

@@ -124,6 +124,13 @@ const box = css`
       color 0.15s,
       opacity 0.15s;
   }
+  .worded {
+    width: auto;
+    padding-inline: 12px;
+    font: inherit;
+    font-size: 14px;
+    font-weight: 500;
+  }
   .action:hover:enabled {
     opacity: 0.85;
   }
@@ -141,6 +148,7 @@ const box = css`
     font-size: 20px;
   }
   [part="attach"]:hover,
+  [part="steer"]:enabled,
   [part="stop"]:has(+ *) {
     background: var(--_hover);
     color: var(--_text);

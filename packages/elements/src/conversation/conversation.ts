@@ -1,17 +1,22 @@
-import { html, nothing, type CSSResultGroup, type TemplateResult } from "lit";
+import { html, nothing, type CSSResultGroup, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
+import type { Notice } from "../../../transport/src/protocol/conversation.js";
 import type { ConversationEvent } from "../../../transport/src/protocol/events.js";
 import type { Receipt } from "../../../transport/src/protocol/operations.js";
+import type { PageTools } from "../../../transport/src/store/page-tools.js";
 import type { Delivery } from "../../../transport/src/store/retained.js";
 import "../composer/composer.js";
 import { hasTouchKeyboard, type SubmitOn } from "../composer/keys.js";
 import { composerParts } from "../composer/parts.js";
+import "../goal/goal.js";
+import { goalParts } from "../goal/parts.js";
 import "../models/models.js";
 import { modelsParts } from "../models/parts.js";
 import { questionsParts } from "../questions/parts.js";
 import "../questions/questions.js";
 import type { AssistantQuestions } from "../questions/questions.js";
 import { define } from "../shared/define.js";
+import { LazyView } from "../shared/lazy-view.js";
 import type { Renderers, Speakers } from "../shared/presentation.js";
 import { Words } from "../shared/words.js";
 import { suggestionsParts } from "../suggestions/parts.js";
@@ -43,7 +48,7 @@ const wordsOf = (value: string | null): string[] | undefined => value?.split(/\s
  * @csspart welcome - The default content of the `empty` slot.
  * @csspart prompts - The box above the composer that holds questions and suggestions.
  * @csspart loading - The spinner before the conversation has loaded.
- * @csspart status - A notice; also `status-offline`, `-refused`, `-unsaved` or `-problem`.
+ * @csspart status - A notice; also `status-offline`, `-refused`, `-unsaved`, `-problem` or `-application`.
  * @csspart status-action - A notice's button.
  * @cssprop --assistant-accent - Send, links and focus rings.
  * @cssprop --assistant-on-accent - What is drawn on the accent.
@@ -66,6 +71,7 @@ const wordsOf = (value: string | null): string[] | undefined => value?.split(/\s
  * @cssprop --assistant-gutter - The space beside the column.
  * @fires assistant-accepted - The server has stored a message that was sent through this element.
  * @fires assistant-feedback - The server has stored a change of an answer's rating.
+ * @fires assistant-notice - The application has sent a notice.
  * @fires assistant-event - An event from the server has been applied.
  */
 export class AssistantConversation extends ConversationHolder {
@@ -90,8 +96,10 @@ export class AssistantConversation extends ConversationHolder {
   @property({ attribute: false }) labels: Speakers | undefined;
   /** Each speaker's picture: an image's URL, or short text. */
   @property({ attribute: false }) avatars: Speakers | undefined;
-  /** The page's own notices and message buttons. */
+  /** The page's own tool cards, notices and message buttons. */
   @property({ attribute: false }) renderers: Renderers | undefined;
+  /** The functions of the tools that this page runs, by name. */
+  @property({ attribute: false }) pageTools: PageTools | undefined;
   /** Whether a person's messages are plain text or Markdown. */
   @property({ attribute: "user-message-format" }) userMessageFormat:
     AssistantTranscript["userMessageFormat"] | undefined;
@@ -106,6 +114,9 @@ export class AssistantConversation extends ConversationHolder {
   @property({ attribute: false }) strings: Partial<AssistantStrings> | undefined;
 
   readonly #words = new Words(this, conversationStrings);
+  readonly #pageTools = new LazyView(this, async () =>
+    (await import("../tools/page-tools.js")).offerPageTools(this),
+  );
 
   constructor() {
     super();
@@ -129,6 +140,11 @@ export class AssistantConversation extends ConversationHolder {
   /** Sends `text`. If the draft holds other text, it joins that and waits. Null when nothing was sent. */
   async submitText(text: string): Promise<Delivery | null> {
     return (await this.conversation?.submitText(text)) ?? null;
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    this.#pageTools.render(!!this.pageTools);
   }
 
   protected override render(): TemplateResult {
@@ -175,12 +191,12 @@ export class AssistantConversation extends ConversationHolder {
   }
 
   #composer(): TemplateResult {
-    const questions = html`<assistant-questions
-      exportparts=${questionsParts.join()}
-      .extraChoice=${this.extraChoice}
-    ></assistant-questions>`;
     return html`<div class="prompts" part="prompts">
-        ${this.questions ? questions : nothing}
+        <assistant-questions
+          exportparts=${questionsParts.join()}
+          .extraChoice=${this.extraChoice}
+          .toolOnly=${!this.questions}
+        ></assistant-questions>
         <assistant-suggestions
           exportparts=${suggestionsParts.join()}
           .starters=${this.starters}
@@ -197,6 +213,7 @@ export class AssistantConversation extends ConversationHolder {
           .configurationMode=${this.configurationMode}
           ><slot name="models-note" slot="models-note"></slot
         ></assistant-models>
+        <assistant-goal slot="composer-tools" exportparts=${goalParts.join()}></assistant-goal>
         <slot name="composer-tools" slot="composer-tools"></slot>
       </assistant-composer>`;
   }
@@ -210,6 +227,8 @@ declare global {
   }
   interface GlobalEventHandlersEventMap {
     "assistant-accepted": CustomEvent<Receipt>;
+    "assistant-notice": CustomEvent<Notice>;
     "assistant-event": CustomEvent<ConversationEvent>;
+    "assistant-focus-composer": CustomEvent<null>;
   }
 }

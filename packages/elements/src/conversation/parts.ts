@@ -1,4 +1,5 @@
 import { composerParts } from "../composer/parts.js";
+import { goalParts } from "../goal/parts.js";
 import { modelsParts } from "../models/parts.js";
 import { questionsParts } from "../questions/parts.js";
 import { suggestionsParts } from "../suggestions/parts.js";
@@ -15,10 +16,12 @@ export const conversationParts: readonly string[] = [
   "status-refused",
   "status-unsaved",
   "status-problem",
+  "status-application",
   "status-action",
   ...transcriptParts,
   ...questionsParts,
   ...suggestionsParts,
   ...composerParts,
   ...modelsParts,
+  ...goalParts,
 ];

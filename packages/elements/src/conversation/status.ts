@@ -8,9 +8,10 @@ import type { Words } from "../shared/words.js";
 import type { ConversationStrings } from "./strings.js";
 
 interface Notice {
-  kind: "offline" | "refused" | "unsaved" | "problem";
+  kind: "offline" | "refused" | "unsaved" | "problem" | "application";
   title?: string;
-  problem: Problem | null;
+  text?: string;
+  problem?: Problem | null;
   label: string;
   action: () => unknown;
 }
@@ -19,6 +20,7 @@ interface Notice {
 export function watchStatus(host: ReactiveElement & { conversation?: RetainedConversation }): void {
   new Watch(host, () => host.conversation?.$connection);
   new Watch(host, () => host.conversation?.$problem);
+  new Watch(host, () => host.conversation?.$notices);
   new Watch(
     host,
     () => host.conversation?.$snapshot,
@@ -26,7 +28,7 @@ export function watchStatus(host: ReactiveElement & { conversation?: RetainedCon
   );
 }
 
-/** What stands in a conversation's way, each with its cause and a way on. */
+/** What stands in a conversation's way, each with its cause and a way on, and the application's notices. */
 export function renderStatus(
   conversation: RetainedConversation,
   words: Words<ConversationStrings>,
@@ -71,11 +73,20 @@ function noticesOf(conversation: RetainedConversation, strings: ConversationStri
       action: () => conversation.$problem.set(null),
     });
   }
+  const { $notices } = conversation;
+  for (const notice of $notices.get()) {
+    notices.push({
+      kind: "application",
+      text: notice.text,
+      label: strings.dismiss,
+      action: () => $notices.set($notices.get().filter((other) => other !== notice)),
+    });
+  }
   return notices;
 }
 
 function renderNotice(
-  { kind, title, problem, label, action }: Notice,
+  { kind, title, text, problem, label, action }: Notice,
   words: Words<ConversationStrings>,
 ): TemplateResult {
   function onClick({ target }: Event): void {
@@ -87,7 +98,7 @@ function renderNotice(
       ${icon(alertIcon)}
       <span
         >${title ? html`<strong>${title}</strong>` : nothing}
-        <span dir="auto">${problem && words.problem(problem, kind !== "offline")}</span></span
+        <span dir="auto">${problem ? words.problem(problem, kind !== "offline") : text}</span></span
       >
     </p>
     <button class="button" part="status-action" @click=${onClick}>${label}</button>

@@ -1,5 +1,6 @@
 import type { AttachmentsStrings } from "../attachments/strings.js";
 import type { ComposerStrings } from "../composer/strings.js";
+import type { GoalStrings } from "../goal/strings.js";
 import type { LauncherStrings } from "../launcher/strings.js";
 import type { ListStrings } from "../list/strings.js";
 import type { MarkdownStrings } from "../markdown/strings.js";
@@ -7,6 +8,7 @@ import type { ModelsStrings } from "../models/strings.js";
 import type { QuestionsStrings } from "../questions/strings.js";
 import type { SharedStrings } from "../shared/strings.js";
 import type { SuggestionsStrings } from "../suggestions/strings.js";
+import type { ToolStrings } from "../tools/strings.js";
 import type { TranscriptStrings } from "../transcript/strings.js";
 
 /** Every word of the conversation's frame and its notices. */
@@ -38,10 +40,12 @@ export type AssistantStrings = SharedStrings &
   ConversationStrings &
   ComposerStrings &
   TranscriptStrings &
+  ToolStrings &
   MarkdownStrings &
   AttachmentsStrings &
   QuestionsStrings &
   SuggestionsStrings &
   ModelsStrings &
+  GoalStrings &
   ListStrings &
   LauncherStrings & { [code: `problem_${string}`]: string };

@@ -78,8 +78,13 @@ const status = css`
     font-size: 0.875em;
     line-height: 1.45;
   }
-  .offline {
+  .offline,
+  .application {
     --_tone: var(--_muted);
+  }
+  /* Turned over, the mark of an alert is that of information. */
+  .application .icon {
+    rotate: 180deg;
   }
   .notice .icon {
     margin-top: 0.06em;

@@ -2,6 +2,7 @@ import { expect } from "chai";
 import { attachmentsStrings } from "../attachments/strings.js";
 import { composerStrings } from "../composer/strings.js";
 import { conversationStrings } from "../conversation/strings.js";
+import { goalStrings } from "../goal/strings.js";
 import { launcherStrings } from "../launcher/strings.js";
 import { listStrings } from "../list/strings.js";
 import { markdownStrings } from "../markdown/strings.js";
@@ -9,6 +10,7 @@ import { modelsStrings } from "../models/strings.js";
 import { questionsStrings } from "../questions/strings.js";
 import { sharedStrings } from "../shared/strings.js";
 import { suggestionsStrings } from "../suggestions/strings.js";
+import { toolStrings } from "../tools/strings.js";
 import { transcriptStrings } from "../transcript/strings.js";
 import ar from "./ar.js";
 import de from "./de.js";
@@ -19,6 +21,7 @@ const english = [
   attachmentsStrings,
   composerStrings,
   conversationStrings,
+  goalStrings,
   launcherStrings,
   listStrings,
   markdownStrings,
@@ -26,6 +29,7 @@ const english = [
   questionsStrings,
   sharedStrings,
   suggestionsStrings,
+  toolStrings,
   transcriptStrings,
 ].flatMap(Object.entries);
 const placesOf = (text) => [...text.matchAll(/\{\w+\}/g)].flat().sort();

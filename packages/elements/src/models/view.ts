@@ -4,12 +4,12 @@ import { hasTouchKeyboard, isComposing, keepFromPage } from "../composer/keys.js
 import { Hold } from "../shared/hold.js";
 import { chevronRightIcon, icon } from "../shared/icons.js";
 import type { View } from "../shared/lazy-view.js";
+import { keepPanelBeside } from "../shared/panel-placement.js";
 import { fill } from "../shared/strings.js";
 import { Watch } from "../shared/watch.js";
 import { Words } from "../shared/words.js";
 import { nameOfEffort, renderEfforts, renderModels, renderSearch, type Panel } from "./catalogue.js";
 import type { AssistantModels } from "./models.js";
-import { keepPanelBeside } from "./placement.js";
 import { renderSettings } from "./settings.js";
 import { modelsStrings, type ModelsStrings } from "./strings.js";
 import { styles } from "./styles.js";

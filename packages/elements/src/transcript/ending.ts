@@ -4,10 +4,12 @@ import { alertIcon, icon } from "../shared/icons.js";
 import { isLocked, regenerate } from "./actions.js";
 import { button } from "./button.js";
 import { inputOf } from "./entries.js";
+import { wasSteered } from "./origin.js";
 import type { View } from "./view.js";
 
 /** What to say of a turn that ended without a whole answer. */
-export function describeEnding(turn: Turn, { strings, problem }: View): string | undefined {
+export function describeEnding(turn: Turn, view: View): string | undefined {
+  const { strings, problem } = view;
   switch (turn.status) {
     case "cancelled":
       return strings.stopped;
@@ -16,7 +18,8 @@ export function describeEnding(turn: Turn, { strings, problem }: View): string |
     case "failed":
       return (turn.error && problem(turn.error)) || strings.failed;
     case "complete":
-      return turn.messages.every(({ role }) => role === "user" || role === "thinking")
+      return turn.messages.every(({ role }) => role === "user" || role === "thinking") &&
+        !wasSteered(turn, view)
         ? strings.noAnswer
         : undefined;
     default:

@@ -8,6 +8,7 @@ import { renderEnding } from "./ending.js";
 import { isInput, isTurn, revisionOf, rowsOf, type Entry, type Row } from "./entries.js";
 import { renderFiles } from "./files.js";
 import { renderRow, userMessage } from "./messages.js";
+import { renderInterimReply, renderOrigin } from "./origin.js";
 import type { View } from "./view.js";
 
 /**
@@ -28,11 +29,14 @@ export function renderEntry(entry: Entry, latest: boolean, phase: Phase, view: V
   );
   const settled = turn && isSettled(turn);
   // The last line is always there, so nothing moves when the status gives way to the actions.
-  return html`${opening && input(opening, edit)}${turn && view.presenter?.speaker("assistant")}${drawn}${
-      settled ? renderEnding(turn, latest && revision?.state !== "failed", view) : nothing
+  return html`${turn && renderOrigin(turn, view)}${opening && input(opening, edit)}${turn && view.presenter?.speaker("assistant")}${drawn}${
+      settled
+        ? renderEnding(turn, latest && revision?.state !== "failed", view)
+        : turn && renderInterimReply(turn, view)
     }
     <div class="below">
       ${settled ? answerActions(turn, view) : working ? status(rows.at(-1), phase, view) : nothing}
+      ${turn?.status === "waiting" ? view.cards()?.status(turn) : nothing}
       ${revision && !edit ? renderDelivery(revision, view, turn) : nothing}
     </div>`;
 }

@@ -1,10 +1,12 @@
 import { messageFilesParts } from "../attachments/parts.js";
 import { markdownParts } from "../markdown/parts.js";
+import { toolParts } from "../tools/parts.js";
 
 /** Every `part` of `<assistant-transcript>`, for the elements around it to forward. */
 export const transcriptParts: readonly string[] = [
   "transcript",
   "turn",
+  "turn-origin",
   "message",
   "message-user",
   "message-assistant",
@@ -12,6 +14,7 @@ export const transcriptParts: readonly string[] = [
   "message-thinking",
   "message-system",
   "message-notice",
+  "message-interim",
   "message-actions",
   "message-copy",
   "message-edit",
@@ -41,6 +44,7 @@ export const transcriptParts: readonly string[] = [
   "ending",
   "older",
   "jump",
+  ...toolParts,
   ...messageFilesParts,
   ...markdownParts,
 ];

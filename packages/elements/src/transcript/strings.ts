@@ -8,6 +8,10 @@ export interface TranscriptStrings {
   assistantSaid: string;
   /** Ends the announcement of an answer that is too long to read out whole. */
   answerGoesOn: string;
+  /** These three stand above a turn that is not a plain answer to a message. */
+  goalTurn: string;
+  applicationTurn: string;
+  steeringTurn: string;
   jumpToLatest: string;
   loadOlder: string;
   loadingOlder: string;
@@ -72,6 +76,9 @@ export const transcriptStrings: Readonly<TranscriptStrings> = {
   userSaid: "You said:",
   assistantSaid: "The assistant said:",
   answerGoesOn: "The rest is in the conversation.",
+  goalTurn: "Towards the goal",
+  applicationTurn: "Update",
+  steeringTurn: "Steered",
   jumpToLatest: "Jump to latest",
   loadOlder: "Load earlier messages",
   loadingOlder: "Loading earlier messages…",

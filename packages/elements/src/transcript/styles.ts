@@ -99,6 +99,9 @@ const messages = css`
     align-self: stretch;
     min-height: 56px;
   }
+  article > assistant-message-files::part(files) {
+    justify-content: start;
+  }
   assistant-message-files ~ :is(.user, .editor) {
     margin-top: 6px;
   }
@@ -129,6 +132,17 @@ const messages = css`
   .system,
   .notice {
     text-align: center;
+  }
+  .origin {
+    align-items: center;
+    margin-bottom: 8px;
+    color: var(--_muted);
+  }
+  .origin::before,
+  .origin::after {
+    content: "";
+    flex: 1;
+    border-top: 1px solid var(--_border);
   }
   .disclosure {
     display: flex;

@@ -14,6 +14,8 @@ import { arrowDownIcon, icon } from "../shared/icons.js";
 import { LazyView } from "../shared/lazy-view.js";
 import type { Renderers, Speakers } from "../shared/presentation.js";
 import { Words } from "../shared/words.js";
+import type { Cards } from "../tools/cards.js";
+import type { ToolStrings } from "../tools/strings.js";
 import { Announcer } from "./announcer.js";
 import { entriesOf, keyOf } from "./entries.js";
 import { EntryList } from "./entry-list.js";
@@ -49,12 +51,14 @@ const byContent = {
  * @slot empty - Shown once the conversation has loaded, while it has no messages.
  * @csspart transcript - The scroller.
  * @csspart turn - One turn, or one message on its way.
+ * @csspart turn-origin - The line above a goal's turn, the application's, or one that steered.
  * @csspart message - A message; also `message-user`, `message-assistant` and so on, by role.
  * @csspart message-actions - The line under a message.
  * @csspart versions - "2 of 3", with its arrows.
  * @csspart editor - The box in which a sent message is edited.
  * @csspart speaker - A name from `labels`; also `speaker-user` or `speaker-assistant`.
  * @csspart avatar - An avatar; also `avatar-user` or `avatar-assistant`.
+ * @csspart tool - The card of a tool's call; also `tool-complete`, `tool-failed` and so on, by status.
  * @csspart delivery - The state of a message on its way.
  * @csspart ending - The note on a turn that ended early.
  */
@@ -71,14 +75,15 @@ export class AssistantTranscript extends ConversationPart {
   @property(byContent) labels: Speakers | undefined;
   /** For each side, the URL of a picture, or a short text such as initials. */
   @property(byContent) avatars: Speakers | undefined;
-  /** The page's own notices, and its own buttons under messages. */
+  /** The page's own tool cards and notices, and its own buttons under messages. */
   @property({ attribute: false }) renderers: Renderers | undefined;
   /** Origins whose images load without asking. */
   @property({ attribute: false }) imageOrigins: readonly string[] | undefined;
   /** Functions that draw a code fence, by its language. */
   @property({ attribute: false }) fenceRenderers: Readonly<Record<string, FenceRenderer>> | undefined;
   /** Replaces any of its words. */
-  @property({ attribute: false }) strings: Partial<TranscriptStrings & MarkdownStrings> | undefined;
+  @property({ attribute: false }) strings:
+    Partial<TranscriptStrings & ToolStrings & MarkdownStrings> | undefined;
 
   @state() private opened: ReadonlySet<string> = new Set();
   @state() private copied: View["copied"];
@@ -114,6 +119,10 @@ export class AssistantTranscript extends ConversationPart {
       refresh,
     });
   });
+  readonly #cards = new LazyView<Cards>(
+    this,
+    async () => new (await import("../tools/cards.js")).Cards(this, this.#announcer, () => this.#refresh()),
+  );
 
   /** What the view was made from, apart from properties. */
   #sources: unknown[] = [];
@@ -141,15 +150,17 @@ export class AssistantTranscript extends ConversationPart {
     this.#hadFocus = !!this.shadowRoot?.activeElement;
     const switched = this.conversation !== this.#view?.conversation;
     if (switched) this.#startAfresh();
-    const { status, capabilities } = this.#snapshot.value ?? {};
+    const { status, capabilities, interimReply } = this.#snapshot.value ?? {};
     const sources = [
       this.isConnected,
       status,
       capabilities,
+      interimReply,
       this.#deliveries.value,
       this.#words.value,
       this.#presenter.view,
       this.#reviser.view,
+      this.#cards.view,
     ];
     // Arriving text changes none of these and names no property, so it leaves the view, and other turns, alone.
     if (!switched && !changed.size && sources.every((one, index) => one === this.#sources[index])) return;
@@ -270,12 +281,17 @@ export class AssistantTranscript extends ConversationPart {
     const view: View = {
       conversation,
       capabilities: snapshot?.capabilities ?? {},
+      interimReply: snapshot?.interimReply,
       deliveries,
       busy:
         snapshot?.status !== "ready" ||
         deliveries.some(({ state }) => state === "sending" || state === "accepted"),
       presenter,
       reviser,
+      cards: () => {
+        this.#cards.render();
+        return this.#cards.view;
+      },
       labels: presenter && this.labels,
       imageOrigins,
       fenceRenderers,

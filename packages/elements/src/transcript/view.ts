@@ -1,8 +1,14 @@
-import type { Capabilities, Feedback, Turn } from "../../../transport/src/protocol/conversation.js";
+import type {
+  Capabilities,
+  Feedback,
+  InterimReply,
+  Turn,
+} from "../../../transport/src/protocol/conversation.js";
 import type { Problem } from "../../../transport/src/protocol/problem.js";
 import type { Delivery, RetainedConversation } from "../../../transport/src/store/retained.js";
 import type { AssistantMarkdown } from "../markdown/markdown.js";
 import type { Speakers } from "../shared/presentation.js";
+import type { Cards } from "../tools/cards.js";
 import type { Presenter } from "./presenter.js";
 import type { Reviser } from "./revising/reviser.js";
 import type { TranscriptStrings } from "./strings.js";
@@ -11,6 +17,7 @@ import type { TranscriptStrings } from "./strings.js";
 export interface View extends Pick<AssistantMarkdown, "imageOrigins" | "fenceRenderers"> {
   conversation: RetainedConversation;
   capabilities: Capabilities;
+  interimReply: InterimReply | null | undefined;
   deliveries: readonly Delivery[];
   /** Whether an answer is under way, or a message that will start one. */
   busy: boolean;
@@ -26,6 +33,8 @@ export interface View extends Pick<AssistantMarkdown, "imageOrigins" | "fenceRen
   /** These two load on demand. */
   presenter: Presenter | undefined;
   reviser: Reviser | undefined;
+  /** Undefined until it has loaded, which the first call starts. */
+  cards: () => Cards | undefined;
   problem: (problem: Problem) => string;
   /** Whether its sentence may name a wait that is over. */
   isOutdated: (problem: Problem) => boolean;
