@@ -12,7 +12,7 @@ Visitors are anonymous, and their conversations are kept in SQLite.
   --allow-origin ORIGIN  A site whose pages may use this server. Repeat it for each.
   --public-url URL       The address that visitors use, if it is not loopback.
   --trust-proxy HOPS     How many proxies stand in front. Default 0.
-  --config FILE          Settings in a .json file or a JavaScript module. Flags win.
+  --config FILE          Settings, tools and MCP servers, in .json or .mjs. Flags win.
   -h, --help             Shows this.
 
 Providers, and the variables that hold their keys:

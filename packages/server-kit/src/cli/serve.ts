@@ -23,6 +23,7 @@ import { listen } from "./listen.js";
 import { notFound } from "./not-found.js";
 import { connectModel } from "./providers.js";
 import type { ServeSettings } from "./settings.js";
+import { toolsFrom } from "./tools.js";
 import { report, UsageError } from "./usage-error.js";
 import { welcome } from "./welcome.js";
 
@@ -44,12 +45,13 @@ export async function serve(args: string[], { pages, runtime }: ServeOptions = {
     const settings = { ...defaults, ...file, ...flags.settings };
     const data = resolve(settings.data);
     const engines = await enginesFor(settings);
+    const { tools, closed } = toolsFrom(settings, flags.config ?? "");
     // The port comes first, so that a refused start leaves no data folder behind.
     const server = await listen(settings.port, settings.host);
-    stopOnSignal(
-      mount(server, { ...openData(data, settings), engines, ...runtime?.(engines) }, settings, pages),
-    );
-    console.log(welcome(server.address() as AddressInfo, { ...settings, data }));
+    const more = runtime?.(engines);
+    const parts = { ...openData(data, settings), engines, ...more, tools: { ...more?.tools, ...tools } };
+    stopOnSignal(mount(server, parts, settings, pages));
+    console.log(welcome(server.address() as AddressInfo, { ...settings, data }, closed));
   } catch (error) {
     report(error);
     process.exit();
@@ -81,7 +83,7 @@ function openData(folder: string, { attachmentTypes }: ServeSettings): Omit<Runt
 function mount(
   server: Server,
   parts: RuntimeOptions,
-  { systemPrompt, allowOrigins = [], publicUrl, trustProxy = 0, limits = {} }: ServeSettings,
+  { systemPrompt, allowOrigins = [], publicUrl, trustProxy = 0, limits = {}, visitorGoals }: ServeSettings,
   pages: string | undefined,
 ): () => Promise<void> {
   const limitsOf = (owner: "runtime" | "handler"): Record<string, number> =>
@@ -91,6 +93,7 @@ function mount(
   const runtime = createConversationRuntime({
     ...parts,
     configuration: { ...parts.configuration, ...(systemPrompt !== undefined && { systemPrompt }) },
+    ...(visitorGoals !== undefined && { goals: { visitors: visitorGoals } }),
     limits: limitsOf("runtime"),
     log,
   });

@@ -6,6 +6,7 @@ import type { ApiEngineOptions } from "../engines/api/options.js";
 import { handlerLimits } from "../handler/options.js";
 import type { AttachmentType } from "../runtime/attachments/contents.js";
 import { runtimeLimits } from "../runtime/limits.js";
+import type { Tools } from "../tools/define-tool.js";
 import { UsageError } from "./usage-error.js";
 
 /** What the flags and the configuration file can say. */
@@ -22,6 +23,12 @@ export interface ServeSettings {
   /** None turns attachments off. */
   attachmentTypes?: AttachmentType[];
   limits?: Record<string, number>;
+  tools?: Tools;
+  /** The options of `mcpTools`, not yet checked. */
+  mcpServers?: Record<string, unknown>;
+  /** Keys of `tools` and `mcpServers`, or SERVER/TOOL. */
+  visitorTools?: string[];
+  visitorGoals?: boolean;
 }
 
 function wholeNumber(most: number, message: string): v.GenericSchema<string | number, number> {
@@ -91,6 +98,13 @@ const fields = {
     v.pipe(v.number(LIMIT), v.minValue(0, LIMIT)),
     'numbers by name, such as { "queueLength": 5 }',
   ),
+  tools: v.custom<Tools>(isPlainObject, "tools by name, such as { order: defineTool({ … }) }"),
+  mcpServers: v.custom<Record<string, unknown>>(
+    isPlainObject,
+    'servers by name, such as { "docs": { "url": "…" } }',
+  ),
+  visitorTools: v.array(text("the name of a tool or a server"), 'a list, such as ["order", "docs/search"]'),
+  visitorGoals: v.boolean("true or false"),
 };
 const schema = v.partial(v.strictObject(fields));
 

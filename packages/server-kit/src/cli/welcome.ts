@@ -3,8 +3,12 @@ import { isLoopback } from "./host-check.js";
 import type { ServeSettings } from "./settings.js";
 
 /** What the server prints once it is ready. */
-export function welcome({ address, port, family }: AddressInfo, settings: ServeSettings): string {
-  const { model, data, publicUrl, allowOrigins = [] } = settings;
+export function welcome(
+  { address, port, family }: AddressInfo,
+  settings: ServeSettings,
+  closedTools: string[],
+): string {
+  const { model, data, publicUrl, allowOrigins = [], visitorTools = [] } = settings;
   const bound = family === "IPv6" ? `[${address}]` : address;
   // Every interface includes loopback, which is the address that the Host check lets in.
   const local = `http://${["0.0.0.0", "[::]"].includes(bound) ? "127.0.0.1" : bound}:${port}`;
@@ -15,6 +19,10 @@ export function welcome({ address, port, family }: AddressInfo, settings: ServeS
     `Model: ${model ? modelName : "none, so the demo engine answers. Add --model PROVIDER/NAME."}`,
     `Data:  ${data}`,
     `Sites: ${allowOrigins.join(", ") || "only this one. Add --allow-origin ORIGIN for each site that embeds it."}`,
+    ...(visitorTools.length > 0 ? [`Tools: ${visitorTools.join(", ")}`] : []),
+    ...(closedTools.length > 0
+      ? [`Off:   ${closedTools.join(", ")}. Add to "visitorTools" what anyone may use.`]
+      : []),
     ...(isLoopback(bound) ? [] : [`Bound: ${bound}. ${reach(publicUrl)}`]),
     "",
     `Open ${publicUrl ?? local}/ to chat, or paste these two lines into a page:`,
