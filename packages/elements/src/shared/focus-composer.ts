@@ -9,9 +9,3 @@ export function focusComposer(part: ConversationPart): void {
   const provider = part.for ? (findById(part, part.for) as HTMLElement | null) : null;
   if (!hasTouchKeyboard()) provider?.focus({ preventScroll: true });
 }
-
-declare global {
-  interface HTMLElementEventMap {
-    "assistant-focus-composer": CustomEvent<null>;
-  }
-}

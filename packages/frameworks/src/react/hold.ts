@@ -1,0 +1,44 @@
+// What an element does for its own conversation, for a component that has no element.
+import { atom, type WritableAtom } from "nanostores";
+import {
+  DEFAULTS_CHANGED,
+  defaultsAt,
+  isWaiting,
+  withDefaults,
+} from "../../../transport/src/store/defaults.js";
+import { retainConversation } from "../../../transport/src/store/registry.js";
+import type { RetainedConversation, RetainOptions } from "../../../transport/src/store/retained.js";
+
+export interface Held {
+  /** The options that it answers, before any defaults. */
+  own: RetainOptions;
+  conversation: RetainedConversation | undefined;
+}
+
+export class Hold {
+  readonly $held: WritableAtom<Held | undefined> = atom();
+  #options: RetainOptions | undefined;
+
+  /** Holds what `own` and the defaults at `root` name, and follows those until the result is called. */
+  follow(own: RetainOptions, root: () => Node): () => void {
+    const update = (): void => this.#update(own, withDefaults(own, defaultsAt(root())));
+    update();
+    document.addEventListener(DEFAULTS_CHANGED, update);
+    return () => document.removeEventListener(DEFAULTS_CHANGED, update);
+  }
+
+  release(): void {
+    this.$held.get()?.conversation?.release();
+    this.$held.set(undefined);
+  }
+
+  #update(own: RetainOptions, options: RetainOptions): void {
+    const [held, before] = [this.$held.get(), this.#options];
+    const names = Object.keys({ ...before, ...options }) as (keyof RetainOptions)[];
+    if (held?.own === own && names.every((name) => before?.[name] === options[name])) return;
+    this.#options = options;
+    held?.conversation?.release({ forget: before?.actorKey !== options.actorKey });
+    const waiting = options.actorKey === "" || isWaiting(options);
+    this.$held.set({ own, conversation: waiting ? undefined : retainConversation(options) });
+  }
+}
