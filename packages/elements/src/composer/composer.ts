@@ -102,12 +102,12 @@ export class AssistantComposer extends ConversationPart {
     const attach = snapshot?.capabilities.attachments
       ? renderButton("attach", strings.attachFiles, paperclipIcon, this.#pick)
       : nothing;
-    const send = this.#canSteer
-      ? [
-          renderButton("steer", strings.steer, null, () => this.#send(true), !canSend),
-          renderButton("send", strings.queue, null, () => this.#send(), !canSend),
-        ]
-      : renderButton("send", strings.send, arrowUpIcon, () => this.#send(), !canSend);
+    const showsSend = !canStop || draft || canSend;
+    const steers = this.#canSteer;
+    const steer = renderButton("steer", strings.steer, null, () => this.#send(true), !canSend);
+    // One node under both names, so that a press or the focus survives the end of the answer.
+    const [label, outline] = steers ? [strings.queue, null] : [strings.send, arrowUpIcon];
+    const send = renderButton("send", label, outline, () => this.#send(), !canSend);
     // Read-only rather than disabled, which would take the focus away.
     return html`<div class="column">
       ${this.#queue.render(!!snapshot?.queue.length)}
@@ -141,7 +141,7 @@ export class AssistantComposer extends ConversationPart {
           ${this.compact ? nothing : attach}
           <slot name="composer-tools"></slot>
           ${canStop ? renderButton("stop", strings.stop, stopIcon, this.#onStop) : nothing}
-          ${canStop && !draft && !canSend ? nothing : send}
+          ${showsSend && steers ? steer : nothing} ${showsSend ? send : nothing}
         </div>
       </div>
       ${renderLength(draft, this.#words)}

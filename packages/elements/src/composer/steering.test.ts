@@ -29,6 +29,7 @@ it("offers Steer and Queue for a draft while a turn works, and Enter queues", as
   await queued("Steering Now", "Later", "Last");
   expect([focused(), input.value]).to.eql([input, ""]);
   await write("Unsent");
+  const queue = await button(element, "Queue");
   run.finish();
   await shows("One", "First", "Now", "Re: Now", "Later", "Re: Later", "Last", "Re: Last");
   expect(parts(element, "turn").map((turn) => parts(turn, "turn-origin").map(textOf).join())).to.eql([
@@ -37,7 +38,7 @@ it("offers Steer and Queue for a draft while a turn works, and Enter queues", as
     "",
     "",
   ]);
-  await button(element, "Send");
+  expect((await button(element, "Send")) === queue).to.equal(true);
   expect([parts(element, "steer").length, input.value]).to.eql([0, "Unsent"]);
 });
 
