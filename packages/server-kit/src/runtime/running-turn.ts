@@ -24,6 +24,7 @@ export class RunningTurn {
   response: ModelResponse | null = null;
   readonly #live: LiveConversation;
   readonly #abort = new AbortController();
+  readonly #ownAborts: AbortController[] = [];
   readonly #afterwards: () => void;
   /** What storage has yet to take, each with what tells its owner that it has. */
   readonly #writes = new Map<Write, () => void>();
@@ -46,7 +47,11 @@ export class RunningTurn {
 
   /** For one response or call, since Node warns of a leak once a signal has eleven listeners. */
   ownSignal(): AbortSignal {
-    return AbortSignal.any([this.signal]);
+    if (this.signal.aborted) return this.signal;
+    // Node 20 keeps a signal of `AbortSignal.any` for good if a listener is left on it.
+    const own = new AbortController();
+    this.#ownAborts.push(own);
+    return own.signal;
   }
 
   start(context: Context): void {
@@ -169,5 +174,6 @@ export class RunningTurn {
     this.#stopTimer();
     this.response?.writer.close();
     this.#abort.abort();
+    for (const own of this.#ownAborts.splice(0)) own.abort();
   }
 }
