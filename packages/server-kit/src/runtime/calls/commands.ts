@@ -17,6 +17,11 @@ const settled = (): AssistantError =>
   refusal("call_settled", "This call does not wait for that any more. Read the conversation again.");
 const claimed = (): AssistantError =>
   refusal("call_claimed", "Another page runs this call. Leave it to that one.");
+/** The page has acted by now, which a plain refusal would hide. */
+const ranUnoffered = failed(
+  "tool_not_offered",
+  "The tool ran and may have taken effect, but it is no longer available here, so its result is not used.",
+);
 
 /** An exclusive step. */
 export async function decide(
@@ -76,7 +81,8 @@ export async function settleCall(
       if (kept.answer === answer) return;
       if (!isClaimed(message.call) && message.call.waitingFor !== "page") throw settled();
       if (isClaimed(message.call) && kept.claimId !== claimId) throw claimed();
-      await apply(live, caller, callId, { ...change, kept: { ...change.kept, answer } });
+      const ending = isClaimed(message.call) && !(call instanceof CheckedCall) ? ranUnoffered : change;
+      await apply(live, caller, callId, { ...ending, kept: { ...ending.kept, answer } });
     };
   });
 }
