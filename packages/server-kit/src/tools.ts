@@ -1,3 +1,4 @@
+export { askUser } from "./tools/ask-user.js";
 export { currentTime } from "./tools/current-time.js";
 export { mcpTools } from "./tools/mcp/mcp-tools.js";
 

@@ -14,6 +14,8 @@ export interface Page {
   onStorage(listener: (key: string, value: string) => void): () => void;
   /** Hears the tab wake, and the network go or return. */
   onNetwork(listener: (change: "wake" | "offline") => void): () => void;
+  /** Whether this is a tab that nobody looks at. */
+  isHidden?(): boolean;
   /** Runs `task` alone among the origin's tabs, where the browser can. */
   lock<Result>(name: string, task: () => Promise<Result>): Promise<Result>;
   /** What the page's readers share, by a name that says which part owns it. */
@@ -71,6 +73,7 @@ function createPage(): Page {
         offline: () => listener("offline"),
         visibilitychange: () => view?.document.hidden || listener("wake"),
       }),
+    isHidden: () => !!view?.document.hidden,
     lock: async (name, task) => (storageOf(view) && view?.navigator.locks?.request(name, task)) ?? task(),
     shared: new Map(),
   };
