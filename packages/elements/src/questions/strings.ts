@@ -19,6 +19,16 @@ export interface QuestionsStrings {
   questionsFirst: string;
   questionsDismiss: string;
   questionsSubmit: string;
+  /** The rest are for the tool `ask_user`. */
+  questionOptional: string;
+  questionSeveral: string;
+  questionBadNumber: string;
+  questionBadDate: string;
+  questionsSkip: string;
+  /** Shown while a message is queued behind the form. */
+  questionsHoldQueue: string;
+  yes: string;
+  no: string;
 }
 
 export const questionsStrings: Readonly<QuestionsStrings> = {
@@ -34,4 +44,12 @@ export const questionsStrings: Readonly<QuestionsStrings> = {
   questionsFirst: "Answer every question to send.",
   questionsDismiss: "Answer normally instead",
   questionsSubmit: "Submit answers",
+  questionOptional: "Optional",
+  questionSeveral: "Choose one or more",
+  questionBadNumber: "Enter a number.",
+  questionBadDate: "Enter a whole date.",
+  questionsSkip: "Skip",
+  questionsHoldQueue: "Your message waits until you answer or skip.",
+  yes: "Yes",
+  no: "No",
 };

@@ -112,4 +112,51 @@ const form = css`
   }
 `;
 
+const asked = css`
+  .hint {
+    margin-inline-start: 4px;
+    color: var(--_muted);
+    font-size: 0.8667em;
+    font-weight: 400;
+  }
+  .asked .field:not([type="text"]) {
+    max-width: 12em;
+  }
+  .asked .chips {
+    margin-bottom: 0;
+  }
+  .option {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    min-height: 38px;
+    padding-block: 4px;
+    padding-inline: 12px 14px;
+    border: 1px solid var(--_border);
+    border-radius: calc(var(--_radius) * 0.75);
+    background: var(--_background);
+    font-weight: 400;
+    cursor: pointer;
+  }
+  .option:hover {
+    background: var(--_hover);
+  }
+  .option:has(:checked) {
+    border-color: var(--_accent);
+    background: color-mix(in srgb, var(--_accent) 10%, var(--_background));
+  }
+  .option input {
+    flex: none;
+    width: 16px;
+    height: 16px;
+    margin: 0;
+    accent-color: var(--_accent);
+  }
+  [aria-disabled] {
+    opacity: 0.5;
+    cursor: default;
+  }
+`;
+
 export const styles: CSSResult[] = [baseStyles, buttonStyles, fieldStyles, form];
+export const askStyles: CSSResult[] = [...styles, asked];

@@ -20,7 +20,7 @@ import { styles } from "./styles.js";
 export class QuestionsView implements View {
   readonly styles: CSSResult[] = styles;
   readonly #host: AssistantQuestions;
-  readonly #held: Hold<RetainedQuestions, QuestionsOptions>;
+  readonly #held: Hold<RetainedQuestions, QuestionsOptions | undefined>;
   readonly #form: Watch<QuestionForm | null>;
   readonly #draft: Watch<string>;
   readonly #words: Words<QuestionsStrings>;
@@ -29,7 +29,11 @@ export class QuestionsView implements View {
 
   constructor(host: AssistantQuestions) {
     this.#host = host;
-    this.#held = new Hold(host, retainQuestions, (): QuestionsOptions => ({ extraChoice: host.extraChoice }));
+    this.#held = new Hold(
+      host,
+      (conversation, options) => options && retainQuestions(conversation, options),
+      (): QuestionsOptions | undefined => (host.toolOnly ? undefined : { extraChoice: host.extraChoice }),
+    );
     this.#form = new Watch(host, () => this.#held.value?.$form);
     this.#draft = new Watch(
       host,
@@ -44,7 +48,7 @@ export class QuestionsView implements View {
     const held = this.#held.value;
     if (!form || !held) {
       // The form is about to go, and would take the focus with it.
-      if (this.#host.shadowRoot?.activeElement) focusComposer(this.#host);
+      if (this.#host.shadowRoot?.activeElement?.closest("form:not(.asked)")) focusComposer(this.#host);
       return nothing;
     }
     if (this.#local.messageId !== form.messageId) this.#local = untouched(form.messageId);

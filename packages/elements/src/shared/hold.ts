@@ -1,20 +1,21 @@
-import type { ReactiveController } from "lit";
+import type { ReactiveController, ReactiveElement } from "lit";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
-import type { ConversationPart } from "./conversation-part.js";
+
+type Host = ReactiveElement & { readonly conversation: RetainedConversation | undefined };
 
 /** Holds a feature of a part's conversation while the part is in the page. Add it before any `Watch` of it. */
 export class Hold<Feature extends { release(): void }, Options = undefined> implements ReactiveController {
   /** Undefined while there is no conversation. */
   value: Feature | undefined;
-  readonly #host: ConversationPart;
-  readonly #retain: (conversation: RetainedConversation, options?: Options) => Feature;
+  readonly #host: Host;
+  readonly #retain: (conversation: RetainedConversation, options?: Options) => Feature | undefined;
   readonly #options: (() => Options) | undefined;
   #conversation: RetainedConversation | undefined;
   #fingerprint: string | undefined;
 
   constructor(
-    host: ConversationPart,
-    retain: (conversation: RetainedConversation, options?: Options) => Feature,
+    host: Host,
+    retain: (conversation: RetainedConversation, options?: Options) => Feature | undefined,
     options?: () => Options,
   ) {
     this.#host = host;

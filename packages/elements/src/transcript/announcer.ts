@@ -7,8 +7,8 @@ const MAX_SPOKEN = 4000;
 /** Long enough for a screen reader to take the text. After that, it would only be met twice. */
 const LINGER_MS = 5000;
 
-/** Mirrored views share their turns, and one voice is enough. */
-const spoken = new WeakSet<Turn>();
+/** Mirrored views share their turns and calls, and one voice is enough. */
+const spoken = new WeakSet<object>();
 
 /** A live region that reads out each turn once, when it has ended. */
 export class Announcer {
@@ -37,8 +37,7 @@ export class Announcer {
 
   /** Takes the answer from `article`, where it is words and no longer markdown. */
   sayTurn(turn: Turn, article: HTMLElement | undefined, view: View): void {
-    if (!this.element.getClientRects().length || (spoken.has(turn) && !isInModal(this.element))) return;
-    spoken.add(turn);
+    if (!this.takes(turn)) return;
     const drawn = [...(article?.querySelectorAll(".assistant > assistant-markdown") ?? [])]
       .map(({ shadowRoot }) => shadowRoot?.querySelector<HTMLElement>("[part=markdown]")?.innerText ?? "")
       .join("\n");
@@ -49,6 +48,14 @@ export class Announcer {
         .join("\n");
     const rest = answer.length > MAX_SPOKEN ? `… ${view.strings.answerGoesOn}` : "";
     this.say(`${answer.slice(0, MAX_SPOKEN)}${rest}\n${describeEnding(turn, view) ?? ""}`.trim());
+  }
+
+  /** Whether this is the voice to speak of `subject`. Others then keep quiet about it. */
+  takes(subject: object): boolean {
+    if (!this.element.getClientRects().length || (spoken.has(subject) && !isInModal(this.element)))
+      return false;
+    spoken.add(subject);
+    return true;
   }
 
   say(words: string): void {

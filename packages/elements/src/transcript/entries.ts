@@ -7,7 +7,7 @@ export type Entry = Turn | Delivery;
 /** A message, or a run of reasoning messages. */
 export type Row = Message | [Message, ...Message[]];
 
-const SHOWN_ROLES = ["user", "assistant", "commentary", "thinking", "system", "notice"];
+const SHOWN_ROLES = ["user", "assistant", "commentary", "thinking", "system", "notice", "tool"];
 
 export function isTurn(entry: Entry): entry is Turn {
   return "messages" in entry;

@@ -1,5 +1,4 @@
 import { render } from "lit";
-import { isSettled } from "../../../transport/src/protocol/conversation.js";
 import { estimateHeight, isTurn, keyOf, type Entry } from "./entries.js";
 
 /** Where the reader is, in terms that outlast a change to what is above. */
@@ -202,7 +201,8 @@ function describe(article: HTMLElement, entry: Entry, entries: Entry[]): void {
   const attributes = {
     "aria-posinset": unloaded + entries.lastIndexOf(entry) + 1,
     "aria-setsize": unloaded + entries.length,
-    "aria-busy": isTurn(entry) && !isSettled(entry),
+    // One that waits is to be read and answered.
+    "aria-busy": isTurn(entry) && entry.status === "working",
   };
   for (const [name, value] of Object.entries(attributes)) {
     if (article.getAttribute(name) !== `${value}`) article.setAttribute(name, `${value}`);

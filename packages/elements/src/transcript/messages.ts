@@ -4,6 +4,7 @@ import { markdownParts } from "../markdown/parts.js";
 import { chevronRightIcon, icon } from "../shared/icons.js";
 import { fill } from "../shared/strings.js";
 import type { Row } from "./entries.js";
+import { renderFiles } from "./files.js";
 import type { View } from "./view.js";
 
 const FOLD_LENGTH = 360;
@@ -13,13 +14,18 @@ const FOLDED_TEXT = 2000;
 const forwardedParts = markdownParts.join();
 
 /** Any row but a person's message. `live` is true of the last row of a working turn. */
-export function renderRow(row: Row, live: boolean, view: View): TemplateResult {
+export function renderRow(row: Row, live: boolean, view: View): TemplateResult | undefined {
   if (Array.isArray(row)) return reasoning(row, live, view);
+  if (row.role === "tool") return view.cards()?.card(row, view);
   const isMarkdown = row.role === "assistant" || row.role === "commentary";
   const label =
     row.role === "assistant" ? speaker(view.strings.assistantSaid, view.labels?.assistant) : nothing;
   const drawing = row.role === "notice" ? view.presenter?.notice(row) : undefined;
-  return html`${label}${message(row, drawing ?? (isMarkdown ? markdown(row, view) : plain(row.text)))}`;
+  const isBlank = !drawing && !row.text && !("sources" in row && row.sources?.length);
+  const box = isBlank
+    ? nothing
+    : message(row, drawing ?? (isMarkdown ? markdown(row, view) : plain(row.text)));
+  return html`${label}${box}${renderFiles(row, view)}`;
 }
 
 export function userMessage(input: TextMessage, view: View): TemplateResult {

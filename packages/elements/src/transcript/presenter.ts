@@ -1,8 +1,13 @@
 import { css, html, nothing, type CSSResult, type ReactiveController, type TemplateResult } from "lit";
-import type { Message, NoticeMessage, Turn } from "../../../transport/src/protocol/conversation.js";
+import type {
+  Message,
+  NoticeMessage,
+  ToolMessage,
+  Turn,
+} from "../../../transport/src/protocol/conversation.js";
 import { newSlotName, projectNode, type Projection } from "../markdown/projection.js";
 import type { View as LoadedView } from "../shared/lazy-view.js";
-import type { Speakers } from "../shared/presentation.js";
+import type { RenderContext, Speakers } from "../shared/presentation.js";
 import type { AssistantTranscript } from "./transcript.js";
 
 const PICTURE = /^(\.{0,2}\/|https?:|data:image\/|blob:)|\.(avif|gif|jpe?g|png|svg|webp)\b/i;
@@ -44,12 +49,15 @@ const styles = css`
   }
 `;
 
+type Draw = (context: RenderContext) => Node | undefined;
+
 /** What a renderer made of one message. */
 interface Drawing {
   renderer: unknown;
   message: Message;
   slot: HTMLSlotElement;
   node: Node;
+  life: AbortController;
   projection?: Projection;
 }
 
@@ -57,10 +65,11 @@ interface Drawing {
 export class Presenter implements LoadedView, ReactiveController {
   readonly styles: CSSResult[] = [styles];
   readonly #host: AssistantTranscript;
-  /** By the id of the message, since no message has both kinds. */
+  /** By the id of the message, since no message has two kinds. */
   readonly #drawings = new Map<string, Drawing>();
   /** The renderer that gave nothing for a message, or failed, and so is not asked again. */
   readonly #blanks = new WeakMap<Message, unknown>();
+  #conversation: AssistantTranscript["conversation"];
 
   constructor(host: AssistantTranscript) {
     this.#host = host;
@@ -83,23 +92,25 @@ export class Presenter implements LoadedView, ReactiveController {
   }
 
   notice(message: NoticeMessage): HTMLSlotElement | undefined {
-    const renderers = this.#host.renderers?.notice ?? {};
-    const renderer = Object.hasOwn(renderers, message.kind) ? renderers[message.kind] : undefined;
+    const renderer = named(this.#host.renderers?.notice, message.kind);
     if (!renderer || message.status === "inProgress") return undefined;
-    return this.#slotFor(message, renderer, () => renderer(message));
+    return this.#slotFor(message, renderer, (context) => renderer(message, context));
+  }
+
+  tool(message: ToolMessage): HTMLSlotElement | undefined {
+    const renderer = named(this.#host.renderers?.tool, message.call.name);
+    return renderer && this.#slotFor(message, renderer, (context) => renderer(message.call, context));
   }
 
   actions(message: Message, turn: Turn): HTMLSlotElement | undefined {
     const renderer = this.#host.renderers?.messageActions;
-    return renderer && this.#slotFor(message, renderer, () => renderer(message, turn));
+    return renderer && this.#slotFor(message, renderer, (context) => renderer(message, turn, context));
   }
 
   /** Takes the nodes whose messages are no longer drawn out of the page's DOM. */
   sweep(): void {
     for (const [id, drawing] of this.#drawings) {
-      if (this.#host.renderRoot.contains(drawing.slot)) continue;
-      drawing.projection?.remove();
-      this.#drawings.delete(id);
+      if (!this.#host.renderRoot.contains(drawing.slot)) this.#drop(id);
     }
   }
 
@@ -110,25 +121,59 @@ export class Presenter implements LoadedView, ReactiveController {
 
   hostDisconnected(): void {
     for (const { projection } of this.#drawings.values()) projection?.remove();
+    // A framework moves an element by removing it and putting it back.
+    setTimeout(() => this.#host.isConnected || this.#dropAll());
   }
 
-  #slotFor(message: Message, renderer: unknown, draw: () => Node | undefined): HTMLSlotElement | undefined {
-    if (this.#blanks.get(message) === renderer) return undefined;
+  /** Another conversation's messages may have the same ids. */
+  hostUpdate(): void {
+    if (this.#conversation !== this.#host.conversation) this.#dropAll();
+    this.#conversation = this.#host.conversation;
+  }
+
+  #slotFor(message: Message, renderer: unknown, draw: Draw): HTMLSlotElement | undefined {
+    const { conversation, isConnected } = this.#host;
     const known = this.#drawings.get(message.messageId);
-    if (known && known.renderer === renderer && isSame(known.message, message)) return known.slot;
-    const node = attempt(draw);
-    if (!node) return void this.#blanks.set(message, renderer);
+    if (!conversation || this.#blanks.get(message) === renderer) return undefined;
+    if (!isConnected || (known && known.renderer === renderer && isSame(known.message, message)))
+      return known?.slot;
+    const life = known?.life ?? new AbortController();
+    const node = attempt(() => draw({ conversation, previous: known?.node, signal: life.signal }));
+    if (!node) {
+      this.#drop(message.messageId);
+      life.abort();
+      return void this.#blanks.set(message, renderer);
+    }
+    if (node === known?.node) return Object.assign(known, { renderer, message }).slot;
     known?.projection?.remove();
     const slot = Object.assign(document.createElement("slot"), { name: newSlotName(), className: "drawn" });
-    const drawing = { renderer, message, slot, node };
+    const drawing = { renderer, message, slot, node, life };
     this.#drawings.set(message.messageId, drawing);
     this.#place(drawing);
     return slot;
   }
 
+  #drop(messageId: string): void {
+    const drawing = this.#drawings.get(messageId);
+    this.#drawings.delete(messageId);
+    drawing?.projection?.remove();
+    drawing?.life.abort();
+  }
+
+  #dropAll(): void {
+    for (const messageId of this.#drawings.keys()) this.#drop(messageId);
+  }
+
   #place(drawing: Drawing): void {
     if (this.#host.isConnected) drawing.projection = projectNode(this.#host, drawing.node, drawing.slot.name);
   }
+}
+
+function named<Renderer>(
+  renderers: Record<string, Renderer> | undefined,
+  name: string,
+): Renderer | undefined {
+  return renderers && Object.hasOwn(renderers, name) ? renderers[name] : undefined;
 }
 
 function renderAvatar(avatar: string, role: keyof Speakers): TemplateResult {

@@ -1,0 +1,94 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { ToolCall } from "../../../transport/src/protocol/conversation.js";
+import { questionsOf } from "../questions/asked.js";
+import {
+  alertIcon,
+  checkIcon,
+  chevronRightIcon,
+  clockIcon,
+  closeIcon,
+  icon,
+  stopIcon,
+} from "../shared/icons.js";
+import { fill } from "../shared/strings.js";
+import type { View } from "../transcript/view.js";
+import { statusOf, titleOf } from "./describe.js";
+import type { ToolStrings } from "./strings.js";
+import { isEmpty, renderAnswers, renderValue } from "./values.js";
+
+const spinnerIcon = "M12 4a8 8 0 1 1-8 8";
+const shieldIcon = "M12 3l7.5 3v5.5c0 4.5-3 7.8-7.5 9.5-4.5-1.7-7.5-5-7.5-9.5V6zM12 8v4.5M12 15.7v.1";
+
+const ICONS: Record<ToolCall["status"], string> = {
+  preparing: spinnerIcon,
+  waiting: clockIcon,
+  running: spinnerIcon,
+  complete: checkIcon,
+  failed: alertIcon,
+  denied: closeIcon,
+  cancelled: stopIcon,
+  unknown: alertIcon,
+};
+
+/** What a card holds while its call waits for approval. */
+export interface Approval {
+  /** The page's own account of the call, in the place of its arguments. */
+  drawing: Node | undefined;
+  controls: TemplateResult;
+}
+
+/** One template for every state, so that the card keeps the focus as its call goes on. */
+export function renderCard(
+  call: ToolCall,
+  words: ToolStrings,
+  view: View,
+  approval?: Approval,
+): TemplateResult {
+  const { callId, status } = call;
+  const title = titleOf(call, words);
+  const questions = questionsOf(call);
+  const folds = !approval && !questions && !(isEmpty(call.arguments) && isEmpty(call.result));
+  const open = folds && view.opened.has(callId);
+  const note = noteOf(call, words, view);
+  const heading = html`<span class="mark">${icon(approval ? shieldIcon : (ICONS[status] ?? clockIcon))}</span>
+    <bdi class="title" part="tool-title">${title}</bdi>
+    <span class="state" part="tool-status">${statusOf(call, words)}</span>`;
+  const body = approval
+    ? (approval.drawing ?? (isEmpty(call.arguments) ? undefined : renderValue(call.arguments, words)))
+    : questions && renderAnswers(questions, call.result, words);
+  return html`<div
+    class="call call-${status} ${approval ? "approval" : ""}"
+    part="tool tool-${status}"
+    role="group"
+    aria-label=${title}
+    tabindex="-1"
+  >
+    ${
+      folds
+        ? html`<button class="heading" aria-expanded=${open} @click=${() => view.unfold(callId)}>
+            ${heading}${icon(chevronRightIcon)}
+          </button>`
+        : html`<div class="heading">${heading}</div>`
+    }
+    ${note ? html`<div class="remark"><bdi>${note}</bdi></div>` : nothing}
+    ${body ? html`<div class="details" part="tool-details">${body}</div>` : nothing}
+    ${open ? renderDetails(call, words) : nothing}${approval?.controls}
+  </div>`;
+}
+
+function renderDetails(call: ToolCall, words: ToolStrings): TemplateResult {
+  const section = (name: string, value: ToolCall["result"]): unknown =>
+    isEmpty(value)
+      ? nothing
+      : html`<div class="caption">${name}</div>
+          ${renderValue(value, words)}`;
+  return html`<div class="details record" part="tool-details" tabindex="0">
+    ${section(words.toolArguments, call.arguments)}${section(words.toolResult, call.result)}
+  </div>`;
+}
+
+function noteOf({ status, error }: ToolCall, words: ToolStrings, view: View): string | undefined {
+  if (status === "unknown") return words.toolMayHaveActed;
+  if (status === "denied") return error?.detail && fill(words.toolDeniedBecause, { reason: error.detail });
+  return error && view.problem(error);
+}
