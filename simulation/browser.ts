@@ -1,10 +1,13 @@
 // A browser whose tabs run the real store and client, and share a cookie and a localStorage.
 import type { Page } from "../packages/transport/src/client/page.js";
+import { retainPageTools } from "../packages/transport/src/store/page-tools.js";
 import { retainOn } from "../packages/transport/src/store/registry.js";
+import { watchCalls } from "./acting.js";
 import { checkView } from "./checks.js";
 import { createNetwork, type Device } from "./network.js";
 import type { Server } from "./server.js";
 import { mortal } from "./time.js";
+import { pageTools } from "./tools.js";
 import { ACTORS, CONVERSATIONS, ENDPOINT, type World, type Written } from "./world.js";
 
 export type Browser = ReturnType<typeof openBrowser>;
@@ -20,8 +23,9 @@ export function openBrowser(world: World, server: Server) {
     const storageListeners = new Set<(key: string, value: string) => void>();
     const networkListeners = new Set<(change: "wake" | "offline") => void>();
     const listenIn = (listeners) => (listener) => (listeners.add(listener), () => listeners.delete(listener));
+    const clock = mortal(time, () => open);
     const page: Page = {
-      ...mortal(time, () => open),
+      ...clock,
       url: () => undefined,
       random: chance.next,
       createId: world.createId,
@@ -49,6 +53,11 @@ export function openBrowser(world: World, server: Server) {
       const view = retainOn(page, { ...network, endpoint: ENDPOINT, conversationId, clearDraftOn });
       for (const store of [view.$snapshot, view.$deliveries, view.$draft])
         store.listen(() => checkView(world, view));
+      retainPageTools(
+        view,
+        pageTools(world, { clock, end: () => browser.reload(browser.tabs.indexOf(tab)) }),
+      );
+      watchCalls(world, view, clock);
       return view;
     });
     const tab = {

@@ -1,12 +1,18 @@
 // The promises. They are checked from outside, through what a page and a server's owner can read.
 import { isDeepStrictEqual } from "node:util";
 import type { RetainedConversation, Snapshot } from "../packages/transport/src/index.js";
+import { isSettled } from "../packages/transport/src/protocol/conversation.js";
 import type { Browser } from "./browser.js";
+import { checkCall, checkGoal } from "./checks-acting.js";
 import { ACTORS, answerTo, type World } from "./world.js";
 
 const turnsOf = (snapshot: Snapshot | null) =>
   snapshot ? [...snapshot.conversationLog, ...snapshot.queue] : [];
-const idsOf = (snapshot: Snapshot | null) => turnsOf(snapshot).map(({ messages }) => messages[0].messageId);
+const idsOf = (snapshot: Snapshot | null) =>
+  turnsOf(snapshot).map(({ turnId, origin, messages }) =>
+    origin === "goal" ? turnId : messages[0].messageId,
+  );
+const textIn = (shown): string | undefined => (shown.call ? shown.call.arguments?.ticket : shown.text);
 
 /** Holds after every change to what a tab shows. */
 export function checkView(world: World, view: RetainedConversation) {
@@ -17,27 +23,42 @@ export function checkView(world: World, view: RetainedConversation) {
   if (!snapshot) return;
   checkAnswers(world, snapshot);
   const shown = [...turnsOf(snapshot).flatMap(({ messages }) => messages), ...deliveries];
-  for (const text of [...shown.map(({ text }) => text), ...view.$draft.get().split("\n").filter(Boolean)]) {
-    world.require(text.startsWith(snapshot.segmentId!), () => `${snapshot.segmentId} is shown "${text}"`);
+  for (const text of [...shown.map(textIn), snapshot.goal?.objective, ...view.$draft.get().split("\n")]) {
+    world.require(
+      !text || text.startsWith(snapshot.segmentId!),
+      () => `${snapshot.segmentId} is shown "${text}"`,
+    );
   }
 }
 
 function checkAnswers(world: World, snapshot: Snapshot) {
-  for (const { status, messages } of snapshot.conversationLog) {
-    const whole = answerTo(messages[0].text);
-    const text = messages.find(({ role }) => role === "assistant")?.text ?? "";
+  // The steering message may have been withdrawn since.
+  const steered = () =>
+    [...world.written.values()].some(
+      ({ steers, conversationId }) => steers && conversationId === snapshot.id,
+    );
+  for (const { status, origin, messages } of snapshot.conversationLog) {
+    const text = messages.findLast(({ role }) => role === "assistant")?.text ?? "";
+    const whole = answerTo(origin === "goal" ? text.split(",")[0] : messages[0].text);
     world.require(
-      status === "complete" ? text === whole : whole.startsWith(text),
+      status === "complete" ? text === whole || (!text && steered()) : whole.startsWith(text),
       () => `a wrong answer: "${text}"`,
     );
   }
+  checkGoal(world, snapshot.goal);
 }
 
 /** Holds once all is calm. */
 export function checkStored(world: World, actor: string, stored: Snapshot) {
   const ids = idsOf(stored);
   checkAnswers(world, stored);
-  world.require(stored.status === "ready" && !stored.queue.length, () => `${actor}'s ${stored.id} is stuck`);
+  const rests = stored.status === "ready" && !stored.queue.length && stored.goal?.status !== "active";
+  world.require(
+    rests && stored.conversationLog.every(isSettled),
+    () => `${actor}'s ${stored.id} is stuck, ${stored.status}`,
+  );
+  for (const { messages } of stored.conversationLog)
+    for (const message of messages) if (message.role === "tool") checkCall(world, message.call);
   for (const message of world.written.values()) {
     const { messageId, withdrawal } = message;
     const copies = ids.filter((id) => id === messageId).length;

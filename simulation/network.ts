@@ -12,6 +12,7 @@ export interface Device {
 /** Writes whose snapshot this is into an unused field, so that the checks can tell whom a tab shows. */
 const stamped = (text: string, actor: string | null) =>
   text.replace('"segmentId":null', `"segmentId":"${actor}"`);
+const unstamped = (text: string) => text.replace(/"expectedSegmentId":"\w+"/, '"expectedSegmentId":null');
 
 export function createNetwork(world: World, server: Server, device: Device, tabIsOpen: () => boolean) {
   const { time, chance } = world;
@@ -44,6 +45,8 @@ export function createNetwork(world: World, server: Server, device: Device, tabI
     await time.sleep(latency());
     const { life, handler } = server.process;
     if (!life.alive) return null;
+    if (url.endsWith("/goal") && /"action":"(set|resume)"/.test(init.body as string))
+      life.goalsAsked.add(`${init.headers!["cookie"]} ${url.split("/").at(-2)}`);
     const response = await handler.fetch(new Request(url, init));
     world.require(response.status !== 500, () => `500 from ${url}`);
     if (!life.alive) return null;
@@ -77,7 +80,8 @@ export function createNetwork(world: World, server: Server, device: Device, tabI
 
   async function exchange(url: string, { signal, ...given }: RequestInit): Promise<Response> {
     const { actor } = device;
-    const init = { ...given, headers: { ...given.headers, ...cookie() } };
+    const body = given.body && unstamped(given.body as string);
+    const init = { ...given, body, headers: { ...given.headers, ...cookie() } };
     if (!device.online || world.fault("dropped request", 0.04)) throw new TypeError("dropped");
     const isStream = url.endsWith("/events");
     // A copy can arrive long after the page has given up on the first.
@@ -90,9 +94,9 @@ export function createNetwork(world: World, server: Server, device: Device, tabI
     if (!served || !device.online || world.fault("dropped response", 0.04)) throw new TypeError("dropped");
     if (world.fault("proxy error", 0.01)) return new Response("Bad gateway", { status: 502 });
     const { response } = served;
-    const body =
+    const content =
       isStream && response.ok ? relayStream(served, actor, signal!) : stamped(await response.text(), actor);
-    return new Response(body, { status: response.status });
+    return new Response(content, { status: response.status });
   }
 
   const request = (url: string, init: RequestInit) =>

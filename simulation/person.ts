@@ -1,5 +1,6 @@
 // What people do, and what befalls them.
-import type { RetainedConversation } from "../packages/transport/src/index.js";
+import type { RetainedConversation, Submission } from "../packages/transport/src/index.js";
+import { answerCalls, commandGoal, wake } from "./acting.js";
 import type { Browser } from "./browser.js";
 import type { Server } from "./server.js";
 import { ACTORS, textOf, type World } from "./world.js";
@@ -15,14 +16,19 @@ export function act(world: World, server: Server, browser: Browser) {
   const takeable = delivery ?? chance.pick(view.$snapshot.get()?.queue ?? [])?.messages[0];
 
   if (chance.of(0.55)) write(world, browser, view);
+  else if (view.$snapshot.get()?.status !== "ready" && world.fault("steering", 0.2))
+    write(world, browser, view, { steer: true });
+  if (chance.of(0.5)) answerCalls(world, view);
+  if (world.fault("goal command", 0.15)) commandGoal(world, view);
+  if (world.fault("application turn", 0.04)) void wake(world, server);
   if (delivery && chance.of(0.4))
     void view[chance.pick(["retry", "checkDelivery"] as const)](delivery.messageId);
   if (takeable && world.fault("withdrawal", 0.12)) void withdraw(world, view, takeable.messageId);
   if (chance.of(0.1)) void view[chance.pick(["cancel", "resumeQueue", "retrySave", "loadOlder"] as const)]();
   const turn = chance.pick(view.$snapshot.get()?.conversationLog ?? []);
-  if (turn && world.fault("edit", 0.12)) write(world, browser, view, turn.turnId);
+  if (turn && world.fault("edit", 0.12)) write(world, browser, view, { replacesTurnId: turn.turnId });
   if (turn && world.fault("change of branch", 0.1)) void view.switchBranch(chance.pick(turn.siblingIds));
-  if (turn && chance.of(0.05)) void view.setFeedback(turn.messages.at(-1).messageId, "up");
+  if (turn?.messages.length && chance.of(0.05)) void view.setFeedback(turn.messages.at(-1).messageId, "up");
   if (chance.of(0.05)) void view.markRead();
   if (view.$snapshot.get() && world.fault("deletion", 0.01)) void view.delete();
   if (world.fault("reload", 0.06)) browser.reload(tabIndex);
@@ -33,7 +39,12 @@ export function act(world: World, server: Server, browser: Browser) {
   if (world.fault("restart", 0.01)) void server.process.stop();
 }
 
-function write(world: World, browser: Browser, view: RetainedConversation, replacesTurnId?: string) {
+function write(
+  world: World,
+  browser: Browser,
+  view: RetainedConversation,
+  how: Pick<Submission, "replacesTurnId" | "steer"> = {},
+) {
   const snapshot = view.$snapshot.get();
   if (!snapshot) return;
   const actor = snapshot.segmentId!;
@@ -47,13 +58,13 @@ function write(world: World, browser: Browser, view: RetainedConversation, repla
     conversationId,
     generation: snapshot.generation,
     orphaned,
-    modelCalls: 0,
+    steers: how.steer,
   };
   world.written.set(messageId, message);
   browser.written.push(message);
   world.count("messages");
-  if (!replacesTurnId) view.$draft.set(text);
-  void view.send({ text, messageId, replacesTurnId });
+  if (!how.replacesTurnId) view.$draft.set(text);
+  void view.send({ text, messageId, ...how });
 }
 
 async function withdraw(world: World, view: RetainedConversation, messageId: string) {
@@ -64,7 +75,8 @@ async function withdraw(world: World, view: RetainedConversation, messageId: str
 }
 
 /** Presses every button that offers a way on, as a patient person would. */
-export function tidyUp(view: RetainedConversation) {
+export function tidyUp(world: World, view: RetainedConversation) {
+  answerCalls(world, view);
   for (const delivery of view.$deliveries.get()) {
     if (delivery.state !== "failed") continue;
     const hopeless = ["conversation_deleted", "turn_not_found"].includes(delivery.problem.code);

@@ -2,11 +2,15 @@ import { parseArgs } from "node:util";
 import { loadSimulation } from "./load.js";
 
 const { values } = parseArgs({
-  options: { seeds: { type: "string", default: "10000" }, seed: { type: "string" } },
+  options: {
+    seeds: { type: "string", default: "10000" },
+    from: { type: "string", default: "1" },
+    seed: { type: "string" },
+  },
 });
 const seeds = values.seed
   ? [Number(values.seed)]
-  : Array.from({ length: Number(values.seeds) }, (_, n) => n + 1);
+  : Array.from({ length: Number(values.seeds) }, (_, n) => n + Number(values.from));
 const simulate = await loadSimulation();
 const totals = {};
 let failed = 0;

@@ -3,26 +3,39 @@ import {
   createAssistantHandler,
   createConversationRuntime,
   memoryStorage,
-  type Engine,
   type Storage,
 } from "../packages/server-kit/src/runtime.js";
+import { scriptedModel } from "./model.js";
 import { mortal } from "./time.js";
-import { answerTo, type World } from "./world.js";
+import { serverTools, TOOL_ERROR } from "./tools.js";
+import { ACTORS, CONVERSATIONS, LIMITS, type World } from "./world.js";
 
 export type Server = ReturnType<typeof startServer>;
+
+/** Of one process. */
+export interface Life {
+  alive: boolean;
+  onDeath: Set<() => void>;
+  /** The actors who have asked it to set or resume a goal, each with the conversation. */
+  goalsAsked: Set<string>;
+}
 
 export function startServer(world: World) {
   const { time, chance } = world;
   const disk = memoryStorage({ clock: time });
 
+  const model = scriptedModel(world);
+
   function boot() {
-    const life = { alive: true, onDeath: new Set<() => void>() };
+    const life: Life = { alive: true, onDeath: new Set(), goalsAsked: new Set() };
+    const clock = mortal(time, () => life.alive);
     const die = () => {
       if (!life.alive) return;
       life.alive = false;
       for (const listener of life.onDeath) listener();
       time.after(chance.below(3000), () => (server.process = boot()));
     };
+    const stop = () => runtime.close().then(die, die);
     async function hazard() {
       if (life.alive && world.fault("slow storage", 0.03)) await time.sleep(chance.below(400));
       if (life.alive && world.fault("crash", 0.002)) die();
@@ -30,11 +43,17 @@ export function startServer(world: World) {
     }
     const runtime = createConversationRuntime({
       storage: hazardous(disk, hazard),
-      engines: { scripted: scriptedModel(world, () => life.alive) },
-      clock: mortal(time, () => life.alive),
+      engines: { scripted: model(life) },
+      tools: serverTools(world, { clock, end: () => (chance.of(0.5) ? die() : void stop()) }),
+      toolPolicy: () => !world.fault("tool withheld", 0.01),
+      limits: LIMITS,
+      clock,
       createId: world.createId,
       log: ({ code, message }) =>
-        world.require(code === "storage_unavailable", () => `logged ${code}: ${message}`),
+        world.require(
+          code === "storage_unavailable" || message.endsWith(TOOL_ERROR),
+          () => `logged ${code}: ${message}`,
+        ),
     });
     const handler = createAssistantHandler({
       runtime,
@@ -43,10 +62,17 @@ export function startServer(world: World) {
         return actor ? { actor } : null;
       },
     });
-    return { life, runtime, handler, die, stop: () => runtime.close().then(die, die) };
+    return { life, runtime, handler, die, stop };
   }
 
-  const server = { process: boot() };
+  const open = (actor: string, id: string) => server.process.runtime.open({ id, context: { actor } });
+  const openAll = () =>
+    Promise.all(
+      ACTORS.flatMap((actor) =>
+        CONVERSATIONS.map(async (id) => ({ actor, conversation: await open(actor, id) })),
+      ),
+    );
+  const server = { disk, open, openAll, process: boot() };
   return server;
 }
 
@@ -66,28 +92,4 @@ function hazardous(disk: Storage, hazard: () => Promise<void>): Storage {
   const transaction = (kind) => (key, body) =>
     around(() => disk[kind](key, (tx) => around(() => body(wrap(tx)))));
   return { ...disk, read: transaction("read"), write: transaction("write") };
-}
-
-function scriptedModel(world: World, isAlive: () => boolean): Engine {
-  return {
-    async *run({ history, context, clock }) {
-      if (!isAlive()) return;
-      const { messageId, text } = history.at(-1)!.messages[0];
-      const calls = ++world.written.get(messageId)!.modelCalls;
-      world.require(calls === 1, () => `${messageId} reached the model twice`);
-      for (const seen of history.flatMap(({ messages }) => messages)) {
-        world.require(
-          seen.text.startsWith(context.actor),
-          () => `${context.actor}'s model read "${seen.text}"`,
-        );
-      }
-      if (world.chance.of(0.2)) yield { type: "text", role: "thinking", text };
-      for (const piece of answerTo(text).match(/.{1,12}/g)!) {
-        await new Promise<void>((resolve) => clock.after(world.chance.below(500), resolve));
-        yield { type: "text", role: "assistant", text: piece };
-        if (world.fault("model failure", 0.02)) return;
-      }
-      yield { type: "finish" };
-    },
-  };
 }

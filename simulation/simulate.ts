@@ -1,8 +1,9 @@
 import { openBrowser } from "./browser.js";
+import { checkRestart } from "./checks-acting.js";
 import { checkConverged, checkErased, checkStored } from "./checks.js";
 import { act, tidyUp } from "./person.js";
 import { startServer } from "./server.js";
-import { ACTORS, CONVERSATIONS, createWorld } from "./world.js";
+import { ACTORS, createWorld } from "./world.js";
 
 const ACTIONS = 50;
 
@@ -24,36 +25,39 @@ export async function simulate(seed: number) {
     browser.setOnline(true);
   }
   const views = () => browsers.flatMap(({ tabs }) => tabs.flatMap((tab) => tab.views));
-  const unsettled = () => views().some((view) => view.$deliveries.get().length > 0);
+  const unsettled = (view) => view.$deliveries.get().length > 0 || view.$snapshot.get()?.status !== "ready";
+  // It outlasts every request that hangs.
+  await time.pass(130_000);
+  // Not always, since a restart could free what is stuck.
+  if (chance.of(0.5)) await checkRestart(world, server);
   // Edits go one a round, because each needs a conversation at rest.
-  for (let round = 0; round < 3 || (round < ACTIONS && unsettled()); round++) {
-    // The first wait outlasts every request that hangs.
-    await time.pass(round === 0 ? 130_000 : 20_000);
+  for (let round = 0; round < 3 || (round < ACTIONS && views().some(unsettled)); round++) {
+    if (round > 0) await time.pass(20_000);
     for (const view of views()) {
       view.reconnect();
-      tidyUp(view);
+      tidyUp(world, view);
     }
   }
 
-  for (const actor of ACTORS) {
-    for (const id of CONVERSATIONS) {
-      const conversation = await server.process.runtime.open({ id, context: { actor } });
-      await conversation.retrySave();
-      await conversation.resumeQueue();
-    }
+  const viewsOf = (actor: string, id: string) =>
+    browsers
+      .filter(({ device }) => device.actor === actor)
+      .flatMap(({ tabs }) => tabs.flatMap((tab) => tab.views))
+      .filter((view) => view.conversationId === id);
+  for (const { conversation } of await server.openAll()) await conversation.retrySave();
+  await time.pass(20_000);
+  for (const { actor, conversation } of await server.openAll()) {
+    // With no tab on it, nobody would ever answer.
+    const abandoned = viewsOf(actor, conversation.id).length === 0;
+    if (abandoned && (await conversation.read()).status === "waiting") await conversation.cancel();
+    await conversation.resumeQueue();
   }
   await time.pass(60_000);
 
-  for (const actor of ACTORS) {
-    for (const id of CONVERSATIONS) {
-      const conversation = await server.process.runtime.open({ id, context: { actor } });
-      const stored = await conversation.read({ limit: 100 });
-      for (const { tabs } of browsers.filter(({ device }) => device.actor === actor)) {
-        const showing = tabs.flatMap((tab) => tab.views).filter((view) => view.conversationId === id);
-        for (const view of showing) checkConverged(world, view, stored);
-      }
-      checkStored(world, actor, { ...stored, conversationLog: await everyTurn(conversation) });
-    }
+  for (const { actor, conversation } of await server.openAll()) {
+    const stored = await conversation.read({ limit: 100 });
+    for (const view of viewsOf(actor, conversation.id)) checkConverged(world, view, stored);
+    checkStored(world, actor, { ...stored, conversationLog: await everyTurn(conversation) });
   }
   for (const browser of browsers) checkErased(world, browser);
   return { violations: world.violations, counts: world.counts };
@@ -63,10 +67,11 @@ export async function simulate(seed: number) {
 async function everyTurn(conversation) {
   const found = new Map();
   for (;;) {
-    for (const turn of (await conversation.read({ limit: 100 })).conversationLog)
-      found.set(turn.turnId, turn);
+    const { status, conversationLog } = await conversation.read({ limit: 100 });
+    const stuck = status !== "ready";
+    for (const turn of conversationLog) found.set(turn.turnId, turn);
     const turnId = [...found.values()].flatMap(({ siblingIds }) => siblingIds).find((id) => !found.has(id));
-    if (!turnId) return [...found.values()];
+    if (!turnId || stuck) return [...found.values()];
     await conversation.switchBranch({ turnId });
   }
 }

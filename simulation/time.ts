@@ -44,7 +44,10 @@ export function createTime() {
 /** A view of `clock` whose timers stop for good once their owner has died. */
 export function mortal(clock: ReturnType<typeof createTime>, isAlive: () => boolean) {
   return {
+    isAlive,
     now: clock.now,
     after: (ms: number, action: () => void) => clock.after(ms, () => isAlive() && action()),
   };
 }
+
+export type MortalClock = ReturnType<typeof mortal>;

@@ -4,6 +4,8 @@ import { createTime } from "./time.js";
 export const ACTORS = ["ada", "bo"];
 export const CONVERSATIONS = ["first", "second"];
 export const ENDPOINT = "http://assistant.test/assistant";
+/** Low, so that a run reaches them. */
+export const LIMITS = { toolRounds: 3, toolCalls: 5, goalTurns: 3 };
 
 export type World = ReturnType<typeof createWorld>;
 
@@ -18,7 +20,29 @@ export interface Written {
   withdrawal?: "asked" | "confirmed";
   /** Its browser changed actor while it was unsettled, which erases it. */
   orphaned?: boolean;
-  modelCalls: number;
+  steers?: boolean;
+}
+
+/** The same of a call. Its one argument is a ticket, which is its name here. */
+export interface Called {
+  ticket: string;
+  /** Whether the response that held it came to a good end. */
+  finished: boolean;
+  needsApproval: boolean;
+  /** What people have pressed, and of that, what the server has confirmed. */
+  pressed: Set<Decision>;
+  confirmed: Set<Decision>;
+  runs: number;
+  /** How its handler ended, if it did. */
+  ending?: "returned" | "threw";
+}
+
+export type Decision = "approve" | "deny";
+
+/** The same of a goal, which goes by its objective. */
+export interface Pursued {
+  turns: number;
+  resumes: number;
 }
 
 export function createWorld(seed: number) {
@@ -31,6 +55,8 @@ export function createWorld(seed: number) {
     counts,
     time: createTime(),
     written: new Map<string, Written>(),
+    called: new Map<string, Called>(),
+    pursued: new Map<string, Pursued>(),
     violations: [] as string[],
     stormy: true,
     createId: () => `id${++ids}`,
@@ -51,4 +77,5 @@ export function createWorld(seed: number) {
 
 /** Every text starts with its actor's name, so that one in the wrong place gives itself away. */
 export const textOf = (actor: string, messageId: string) => `${actor} wrote ${messageId}`;
+export const resultOf = (ticket: string) => `${ticket}, and it is done`;
 export const answerTo = (text: string) => `${text}, and the answer goes on for a little while.`;
