@@ -1,6 +1,7 @@
 // The runtime's options that put models, settings and suggestions on show.
 import { questionsPrompt } from "assistant-elements/transport";
 import * as v from "valibot";
+import { requests } from "./pages/products.js";
 
 const SLOWNESS = { slow: 4, normal: 1, fast: 0.25 };
 
@@ -38,12 +39,10 @@ export function withoutKey(engine) {
       { provider: "demo", model: "thoughtful", label: "Demo with reasoning", description: "Thinks first" },
     ],
     configurationSchema: v.object({ pace: choice("Pace", Object.keys(SLOWNESS), "normal") }),
-    suggestions: ({ turns }) =>
-      turns.length === 0
-        ? []
-        : FOLLOW_UPS.filter(({ prompt }) => turns.every(({ messages }) => messages[0].text !== prompt)).slice(
-            0,
-            3,
-          ),
+    suggestions({ turns, conversationId }) {
+      if (turns.length === 0) return [];
+      const isNew = ({ prompt }) => turns.every(({ messages }) => messages[0]?.text !== prompt);
+      return (conversationId === "shop" ? requests : FOLLOW_UPS).filter(isNew).slice(0, 3);
+    },
   };
 }

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { serve } from "../dist/server-kit/src/cli/serve.js";
 import { withoutKey, withModel } from "./options.js";
+import { shop } from "./shop.js";
 
 await serve(process.argv.slice(2), {
   pages: process.env.DEMO_PAGES ?? join(import.meta.dirname, "pages"),
-  runtime: ({ api, demo }) => (api ? withModel(api) : withoutKey(demo)),
+  runtime: ({ api, demo }) => ({ ...(api ? withModel(api) : withoutKey(demo)), ...shop }),
 });

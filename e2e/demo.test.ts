@@ -41,11 +41,22 @@ it("is a whole chat application with no key", async () => {
   await expectSound();
 });
 
-it("has a shop with a launcher", async () => {
+it("has a shop whose assistant shows an order, and works through a goal with a refund and a page tool", async () => {
   const { page, expectSound } = await visit("/shop.html");
-  await page.getByRole("button", { name: "Ask the shop" }).click();
-  await sendFrom(page, "Hello");
-  await untilAnswerShows(page, "Demo engine.");
+  await page.getByRole("button", { name: "Find an order" }).click();
+  await page.locator(".order").filter({ hasText: "On its way" }).waitFor();
+
+  await page.getByRole("button", { name: "Set a goal" }).click();
+  await page
+    .getByLabel("What should the assistant achieve?")
+    .fill(await page.locator(".objective").innerText());
+  await page.getByRole("button", { name: "Start" }).click();
+  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByText("In your basket: Low bowl · €19").waitFor();
+  await untilAnswerShows(page, "Step 3 of 3");
+
+  await sendFrom(page, "And order 1023?");
+  await page.locator(".order").filter({ hasText: "Refunded" }).waitFor();
   await expectSound();
 });
 

@@ -71,3 +71,12 @@ test("says that it pretends where a goal names no tool, and spends its budget", 
   expect(await conversation.readGoal()).toMatchObject({ turnsUsed: 3 });
   expect(textsOf(await conversation.read())[1]).toMatch(/Step 2 of 3.*only pretends/);
 });
+
+test.each([
+  [{ summary: "It is on its way." }, "> It is on its way."],
+  ["See example.com", "> `See example.com`"],
+  ["![a](b)", "> `![a](b)`"],
+])("quotes the result %j as text", async (result, quoted) => {
+  const { ask } = await shop({ handler: () => result });
+  expect((await ask("Order 1")).messages.at(-1).text).toContain(quoted);
+});

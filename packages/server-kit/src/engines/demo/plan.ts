@@ -38,7 +38,7 @@ function goalMove(history: PastTurn[], instruction: string, tools: OfferedTool[]
   const steps = named.length > 1 || callFor(objective, tools) ? named : PRETENDED_STEPS;
   const index = Math.min(stepsDone(history), steps.length - 1);
   const step = steps[index] ?? "";
-  const call = nextCall([step], tools, made);
+  const call = nextCall(steps === named ? [step] : named, tools, made);
   if (call) return { call };
 
   const calls = ownCalls(made);

@@ -8,6 +8,8 @@ export interface Passage {
 const BADGE = "**Demo engine.**";
 const LABEL = `${BADGE} No model is connected, so this answer is prepared.`;
 const QUOTED_CHARACTERS = 120;
+/** Nothing in it can be read as markdown, math or an address. */
+const PLAIN_PROSE = /^(?!\d+\.)(?! )([\p{L}\p{N} ,'€£]|\.(?= |$))+$/u;
 
 const tour = `Only the model is missing: the rest is real. Try this while an answer streams:
 
@@ -127,8 +129,10 @@ export function goalScript(place: string, step: string, calls: PastCall[]): Pass
 }
 
 function report({ name, result, failed }: PastCall): string {
-  const text = typeof result === "string" ? result : JSON.stringify(result);
-  return `${quote(name)} ${failed ? "did not go through" : "answered"}:\n\n> ${quote(text)}`;
+  const { summary = result } = Object(result) as { summary?: unknown };
+  const text = typeof summary === "string" ? summary : JSON.stringify(result);
+  const shown = text.length <= QUOTED_CHARACTERS && PLAIN_PROSE.test(text) ? text : quote(text);
+  return `${quote(name)} ${failed ? "did not go through" : "answered"}:\n\n> ${shown}`;
 }
 
 /** The start of the input on one line, as a code span so that it is never read as markdown. */
