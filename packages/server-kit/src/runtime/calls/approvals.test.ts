@@ -64,6 +64,23 @@ it.each(["a shutdown", "a crash"])("still waits after %s, and can be answered", 
   expect(before.runs).toMatchObject([{ input: { order: "17" }, context: { actor: "ada" } }]);
 });
 
+it("runs a call that was approved just before a crash, and had not begun", async () => {
+  const reached = latch();
+  let hangs = false;
+  const toolPolicy = () => !hangs || (reached.open(), latch().opened);
+  const { conversation, callId, storage, tools, runs } = await awaitingApproval({
+    toolPolicy,
+    clock: manualClock(),
+  });
+  hangs = true;
+  await conversation.decide({ callId, decision: "approve" });
+  await reached.opened;
+  const { open, engine } = testRuntime({ storage, tools });
+  await (await open()).read();
+  expect(resultsIn(await engine.next())).toMatchObject([{ result: "done" }]);
+  expect(runs).toHaveLength(1);
+});
+
 it("asks unless the tool's function plainly says no, and runs the others meanwhile", async () => {
   const approval = ({ order }) => ({ small: false, large: true })[order];
   const { tool, runs } = notingTool({ approval });

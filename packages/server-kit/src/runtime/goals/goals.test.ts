@@ -112,6 +112,18 @@ it.each(["a shutdown", "a crash"])("is paused after %s, and says why", async (en
   await engine.next();
 });
 
+it("is paused by a restart while its turn waits for an approval, which stays open", async () => {
+  const tools = { refund: notingTool({ approval: "always" }).tool };
+  const { conversation, run, storage, runtime } = await working({ tools });
+  call(run, "refund").finish();
+  await expect.poll(async () => (await conversation.read()).status).toBe("waiting");
+  await runtime.close();
+  expect(await (await testRuntime({ storage, tools }).open()).read()).toMatchObject({
+    status: "waiting",
+    goal: { status: "paused", reason: { code: "restarted" } },
+  });
+});
+
 it("answers a person between its turns, in a turn that cannot end it", async () => {
   const { conversation, run, engine } = await working();
   await conversation.send({ messageId: "m1", text: "How far?" });
