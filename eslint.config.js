@@ -53,7 +53,7 @@ export default defineConfig(
     extends: [lit.configs["flat/recommended"], wc.configs["flat/recommended"]],
   },
   imports(["packages/transport/src/**"], noNode, noRendering, noServer),
-  imports(["packages/elements/src/**"], noNode, noServer),
+  imports(["packages/{elements,frameworks}/src/**"], noNode, noServer),
   imports(["packages/server-kit/src/**"], noRendering, protocolOnly),
   imports(
     [

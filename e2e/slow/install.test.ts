@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 import { scratchFolder } from "../test/command.js";
 import { expectDemoAssistant } from "../test/demo-assistant.js";
 import { examplesIn } from "../test/examples.js";
-import { addressOf, freePort, root, run, start, untilAnswering } from "../test/programs.js";
+import { addressOf, freePort, root, run, start, untilAnswering, userEnv as env } from "../test/programs.js";
 
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 /** These need an optional peer, which an empty folder lacks. `test:frameworks` and `test:package` use them. */
@@ -14,13 +14,6 @@ const needsPeer = /\/(msw|react|vue|svelte)$/;
 const entryPoints = Object.keys(manifest.exports)
   .filter((path) => !path.endsWith(".json") && !needsPeer.test(path))
   .map((path) => `assistant-elements${path.slice(1)}`);
-
-/** The user's own settings for npm, but none that the `npm run` above this test has added. */
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(package|lifecycle|config_(local_prefix|loglevel))/.test(name),
-  ),
-);
 
 const sources: Record<string, () => Promise<string>> = {
   async "a tarball"() {

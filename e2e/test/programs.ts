@@ -7,6 +7,13 @@ import { onTestFinished } from "vitest";
 
 export const root = join(import.meta.dirname, "../..");
 
+/** The user's own settings for npm, but none that the `npm run` above this test has added. */
+export const userEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_(local_prefix|loglevel))/.test(name),
+  ),
+);
+
 export interface Program {
   output(): string;
   /** The exit status, or the signal's name. */

@@ -1,0 +1,6 @@
+// For a server that puts the first view into #app.
+import { createSSRApp } from "vue";
+import { renderToString } from "vue/server-renderer";
+import App from "./App.vue";
+
+export const render = () => renderToString(createSSRApp(App));

@@ -1,0 +1,64 @@
+// What the React demo does not show: defaults, a change of actor, and a tool's renderer.
+import { AssistantConversation, useAssistantConversation } from "assistant-elements/react";
+import { configureAssistantConversations } from "assistant-elements/transport";
+import { StrictMode, useLayoutEffect, useRef, useState } from "react";
+import { createRoot } from "react-dom/client";
+
+/** Each render of the hook, as "actor: first message". */
+window.renders = [];
+
+function Probe() {
+  const [actor, setActor] = useState("ada");
+  const root = useRef(null);
+  useLayoutEffect(() => {
+    const request = (url, init) =>
+      fetch(url, { ...init, headers: { ...init.headers, "x-csrf-token": actor } });
+    return configureAssistantConversations(root.current, { actorKey: actor, request }).release;
+  }, [actor]);
+
+  return (
+    <div ref={root}>
+      <button onClick={() => setActor("bob")}>Switch</button>
+      <Reader label="Inherited" options={{ root }} />
+      <AssistantConversation
+        renderers={{ tool: { weather: (call) => <Card call={call} actor={actor} /> } }}
+      />
+    </div>
+  );
+}
+
+function Alone() {
+  const [actorKey, setActorKey] = useState("ada");
+  return (
+    <>
+      <button onClick={() => setActorKey("bob")}>Switch</button>
+      <Reader label="Own" options={{ actorKey, request: (url, init) => fetch(url, init) }} />
+    </>
+  );
+}
+
+function Reader({ label, options }) {
+  const { conversation, snapshot, draft, canDraft } = useAssistantConversation(options);
+  const first = snapshot?.conversationLog[0]?.messages[0].text ?? "";
+  window.renders.push(`${options.actorKey}: ${first}`);
+  return (
+    <p>
+      <output>{first}</output>
+      <input
+        aria-label={label}
+        disabled={!canDraft}
+        value={draft}
+        onChange={({ target }) => conversation.$draft.set(target.value)}
+      />
+    </p>
+  );
+}
+
+function Card({ call, actor }) {
+  const [clicks, setClicks] = useState(0);
+  return <button onClick={() => setClicks(clicks + 1)}>{`${actor}, ${call.status}, ${clicks}`}</button>;
+}
+
+createRoot(document.getElementById("app")).render(
+  <StrictMode>{location.hash === "#alone" ? <Alone /> : <Probe />}</StrictMode>,
+);
