@@ -151,6 +151,17 @@ test("answers while one server is down, and has its tools again once it is back"
   await expect.poll(async () => (await ask()).offered, patiently).toEqual(["up", "down"]);
 });
 
+test("takes its headers to no other origin", async () => {
+  const [moved, other] = [await overHttp(), await overHttp()];
+  moved.instead = (_, response) => response.writeHead(307, { location: other.url }).end();
+  const { ask, logged } = await withTools({
+    moved: mcpTools({ url: moved.url, headers: { key: "made-up-key" } }),
+  });
+  expect((await ask()).offered).toEqual([]);
+  expect(logged[0].message).toContain("307");
+  expect(other.headers).toEqual([]);
+});
+
 test("runs a call once on a server that has forgotten the session", async () => {
   const onCall = vi.fn(() => saying("Paid"));
   const site = await overHttp(listing([{ name: "pay" }], onCall));
@@ -179,13 +190,17 @@ test("gives up on a call at its time-out, tells the server, and warns the model"
   await expect.poll(() => signals.map(({ aborted }) => aborted), patiently).toEqual([true]);
 });
 
-test("tells the server of a Stop", async () => {
-  const { ask, signals, conversation } = await stuck();
+test("tells the server of a Stop, and gives the call a result in the next request", async () => {
+  const { ask, signals, conversation, engine } = await stuck();
   const asked = ask(["pay"]);
   await expect.poll(() => signals.length, patiently).toBe(1);
   await conversation.cancel();
   expect((await asked).turn.status).toBe("cancelled");
   await expect.poll(() => signals[0].aborted, patiently).toBe(true);
+  expect((await ask()).turn.status).toBe("complete");
+  expect(engine.runs.at(-1).request.history[0].rounds[0].calls).toMatchObject([
+    { name: "pay", failed: true },
+  ]);
 });
 
 test("fails a call whose server dies without waiting out its time, and never sends it again", async () => {
