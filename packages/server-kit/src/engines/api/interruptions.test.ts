@@ -4,7 +4,7 @@ import { memoryStorage } from "../../storage/memory.js";
 import { breakableStorage } from "../../test/fixtures.js";
 import { beginCalling, calling, NARRATION, traceOf } from "./test/calls.js";
 import { stream } from "./test/model-server.js";
-import { protocols, saying } from "./test/protocols.js";
+import { protocols, responses, saying } from "./test/protocols.js";
 import { shop, statesOf } from "./test/shop.js";
 import { linesOf, stepsOf, strictly } from "./test/strict.js";
 import { talkTo, until, type Talk } from "./test/talk.js";
@@ -157,9 +157,8 @@ describe.each(protocols)("with the $provider client", (protocol) => {
     const field = ["messages", "input", "contents"].find((name) => name in body)!;
     const messages = body[field] as object[];
     // On the Responses API, reasoning and narration are items of their own, and may go.
-    const needed = messages.filter(
-      (one) => !/^\{"(type":"reasoning|role":"assistant.*output_text.*One moment)/.test(JSON.stringify(one)),
-    );
+    const mayGo = (one: object) => protocol === responses && /reasoning|One moment/.test(JSON.stringify(one));
+    const needed = messages.filter((one) => !mayGo(one));
     expect(needed).toHaveLength(5);
     for (const gone of needed)
       expect(() => stepsOf(protocol, { ...body, [field]: messages.filter((one) => one !== gone) })).toThrow(

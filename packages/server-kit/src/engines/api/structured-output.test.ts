@@ -18,7 +18,7 @@ const formats = {
   compatible: ["response_format.type", "json_object"],
   openai: ["text.format.schema", outputSchema],
   anthropic: ["output_config.format.schema", outputSchema],
-  google: ["generationConfig.responseSchema.required", ["mood"]],
+  google: ["generationConfig.responseMimeType", "application/json"],
 } as const;
 
 describe.each(protocols)("with the $provider client", (protocol) => {
@@ -30,6 +30,8 @@ describe.each(protocols)("with the $provider client", (protocol) => {
     const turn = await ask("How are you?");
     expect([turn.status, said(turn)]).toEqual(["complete", [["assistant", answer]]]);
     expect(requests[0]?.body).toHaveProperty(path, format);
+    if (protocol === gemini)
+      expect(JSON.stringify(requests[0]?.body.generationConfig)).toContain('"required":["mood"]');
     expect(JSON.stringify(requests[0]?.body)).toMatch(/Be brief\.\\n\\n[^"]*JSON Schema[^"]*\\"type/);
     expect((await conversation.read()).capabilities.structuredOutput).toBe(true);
   });

@@ -73,7 +73,7 @@ function lengthOf(schema: Json | undefined, path: string, level: number): number
   const types = [schema.type].flat();
   const isChoice = "anyOf" in schema && level > 1;
   const typed = types.length > 0 && types.every((type) => KEYWORDS.has(type));
-  need(isChoice || typed, path, `needs a type: ${[...KEYWORDS.keys()].join(", ")}`);
+  need(isChoice || typed, path, `needs one of the types ${JSON.stringify([...KEYWORDS.keys()])}`);
   const known = [
     ...NOTES,
     ...(isChoice ? ["anyOf"] : ["type", ...types.flatMap((type) => KEYWORDS.get(type) ?? [])]),

@@ -86,7 +86,7 @@ test.each([
   ["as minLength", object({ a: { ...text(1), minLength: "1" } })],
   ["as maxItems", object({ a: { type: "array", items: text(1) } })],
   ['a.items" must be a JSON Schema', object({ a: { type: "array", maxItems: 1 } })],
-  ["needs a type", object({ a: { $ref: "#" } })],
+  ["needs one of the types", object({ a: { $ref: "#" } })],
   ['cannot have "pattern"', object({ a: { ...text(1), pattern: "a" } })],
   ['anyOf.0" must have type', object({ a: { anyOf: [text(1)] } })],
   ["1 to 64", object({ a: { anyOf: many(65, () => outputSchema) } })],

@@ -81,7 +81,7 @@ function readGemini({ contents }): Step[] {
       .map(({ name, args }, index) => ({ id: `${at}-${index}-${name}`, name, input: args }));
     const results = parts
       .flatMap(({ functionResponse }) => functionResponse ?? [])
-      .map(({ name, response: { content } }, index) => ({
+      .map(({ name, response: { error, content = error } }, index) => ({
         id: `${at - 1}-${index}-${name}`,
         text: typeof content === "string" ? content : JSON.stringify(content),
       }));
