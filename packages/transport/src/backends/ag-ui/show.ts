@@ -1,5 +1,5 @@
 // Shows a thread's messages in a turn's answer.
-import { isPlainObject, parseJson, type Json, type JsonObject } from "../../protocol/json.js";
+import { isPlainObject, parseJson, type Json } from "../../protocol/json.js";
 import type { Answer, TextRole } from "../in-page/answer.js";
 import type { Call, ThreadMessage } from "./events.js";
 
@@ -20,7 +20,7 @@ export function showMessage(message: ThreadMessage, answer: Answer): void {
   for (const call of toolCalls) showCall(call, answer);
   if (message.role === "tool") showResult(message, answer);
   if (message.role === "activity" && isPlainObject(content))
-    answer.notice(textKey(id), message.activityType ?? "activity", content as JsonObject);
+    answer.notice(textKey(id), message.activityType ?? "activity", content);
 }
 
 export function showCall({ id, function: { name, arguments: text } }: Call, answer: Answer): void {

@@ -163,6 +163,14 @@ describe("in front of a streamText route", () => {
     expect(prompts()[1]![1]).toMatchObject({ role: "assistant", content: [{ text: "Half" }] });
   });
 
+  it("leaves unfinished reasoning and half a call out of the next request", async () => {
+    const halves = [...said("reasoning", ["Hm"]).slice(0, 2), ...called("weather", {}).slice(0, 2)];
+    const { reader, route } = await setUp([halves, saying("Yes.")]);
+    expect(linesOf(await reader.ask("Hi"))).toEqual(["thinking: Hm", "tool: weather cancelled"]);
+    expect((await reader.ask("Again")).status).toBe("complete");
+    expect(route.bodies[1].messages.map(({ role }) => role)).toEqual(["user", "user"]);
+  });
+
   it.each([
     [
       "an error",

@@ -1,5 +1,5 @@
 // Builds one assistant message from a route's chunks, as `useChat` would, and shows it as it grows.
-import { isPlainObject, type Json, type JsonObject } from "../../protocol/json.js";
+import { isPlainObject, type Json } from "../../protocol/json.js";
 import type { Answer } from "../in-page/answer.js";
 import type { Ending } from "../in-page/responder.js";
 import { failure, malformed, reported, truncated } from "../problems.js";
@@ -196,7 +196,7 @@ export class Reply implements Reader {
   #addMetadata(more: Json | undefined): void {
     if (more === undefined || more === null) return;
     const metadata = (this.#message.metadata = merged(this.#message.metadata, more));
-    if (isPlainObject(metadata)) this.#answer.data = metadata as JsonObject;
+    if (isPlainObject(metadata)) this.#answer.data = metadata;
   }
 }
 

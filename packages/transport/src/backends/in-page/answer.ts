@@ -73,7 +73,7 @@ export class Answer {
   write(key: unknown, role: TextRole, text: string): void {
     const known = this.#messages.get(key);
     if (!text) this.remove(key);
-    else if (known?.text !== text) this.#put(key, { ...this.#stamp(key), ...known, role, text } as Message);
+    else if (known?.text !== text) this.#put(key, { ...this.#stamp(key), ...known, role, text });
   }
 
   remove(key: unknown): void {
