@@ -140,8 +140,10 @@ export class AssistantComposer extends ConversationPart {
         <div class="tools" part="tools">
           ${this.compact ? nothing : attach}
           <slot name="composer-tools"></slot>
-          ${canStop ? renderButton("stop", strings.stop, stopIcon, this.#onStop) : nothing}
-          ${showsSend && steers ? steer : nothing} ${showsSend ? send : nothing}
+          <div class="actions">
+            ${canStop ? renderButton("stop", strings.stop, stopIcon, this.#onStop) : nothing}
+            ${showsSend && steers ? steer : nothing} ${showsSend ? send : nothing}
+          </div>
         </div>
       </div>
       ${renderLength(draft, this.#words)}

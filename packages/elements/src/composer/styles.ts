@@ -56,6 +56,18 @@ const box = css`
   slot {
     align-self: center;
   }
+  .actions {
+    display: flex;
+    gap: 4px;
+    margin-inline-start: auto;
+  }
+  /* Buttons with words go below tools that leave them too little room. */
+  .tools:has(.worded) {
+    flex-wrap: wrap;
+    & slot {
+      max-width: calc(100% - 40px);
+    }
+  }
   ::slotted(*) {
     min-width: 0;
     cursor: auto;

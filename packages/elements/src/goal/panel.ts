@@ -46,6 +46,7 @@ export function renderPanel(panel: Panel): TemplateResult {
   const strings = words.value;
   const main = mainActionOf(panel);
   const busy = request.state === "sending";
+  const problem = request.state === "failed" ? words.problem(request.problem) : "";
   const raises = main?.action === "resume" && !!goal && isSpent(goal);
   function onSubmit(event: Event): void {
     event.preventDefault();
@@ -63,9 +64,7 @@ export function renderPanel(panel: Panel): TemplateResult {
       ${raises ? budgetField(panel, strings.goalNewBudget, goal.tokensUsed) : nothing}
       ${main?.action === "set" && capabilities.goalBudgets ? budgetField(panel, strings.goalBudget) : nothing}
     </div>
-    <p class="note problem" role="alert">
-      ${request.state === "failed" ? words.problem(request.problem) : nothing}
-    </p>
+    <p class="note problem" role="alert" .textContent=${problem}></p>
     <div class="foot">
       <button
         type="button"

@@ -155,7 +155,7 @@ export class GoalView implements View {
     if (!panel || panel.open === this.#isOpen) return;
     if (!this.#isOpen) return panel.close();
     panel.showModal();
-    panel.querySelector<HTMLElement>(this.#goal ? ".scroller" : "textarea")?.focus();
+    panel.querySelector<HTMLElement>(this.#goal ? ".primary" : "textarea")?.focus();
   }
 
   /** The event comes a task after the closing, and by then the panel may be open again. */
