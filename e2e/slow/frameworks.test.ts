@@ -120,6 +120,12 @@ describe.each(["react-19", "react-18"])("%s, under StrictMode", (name) => {
     await sendFrom(site.page, "Ada's message");
     (await site.engine.next()).finish();
     await expectRetired(site, "Inherited");
+
+    // To leave is not to sign out.
+    await site.page.getByLabel("Inherited").fill("Bob's draft");
+    await site.page.evaluate("leave()");
+    await expect.poll(() => site.sockets, PATIENCE).toEqual({ opened: 2, closed: 2 });
+    expect(await site.page.evaluate(() => JSON.stringify(localStorage))).toContain("Bob's draft");
     expect(new Set(site.calls.map(({ headers }) => headers["x-csrf-token"]))).toEqual(
       new Set(["ada", "bob"]),
     );

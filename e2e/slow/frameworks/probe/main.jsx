@@ -1,7 +1,7 @@
 // What the React demo does not show: defaults, a change of actor, and a tool's renderer.
 import { AssistantConversation, useAssistantConversation } from "assistant-elements/react";
 import { configureAssistantConversations } from "assistant-elements/transport";
-import { StrictMode, useLayoutEffect, useRef, useState } from "react";
+import { startTransition, StrictMode, useLayoutEffect, useRef, useState } from "react";
 import { createRoot } from "react-dom/client";
 
 /** Each render of the hook, as "actor: first message". */
@@ -59,6 +59,7 @@ function Card({ call, actor }) {
   return <button onClick={() => setClicks(clicks + 1)}>{`${actor}, ${call.status}, ${clicks}`}</button>;
 }
 
-createRoot(document.getElementById("app")).render(
-  <StrictMode>{location.hash === "#alone" ? <Alone /> : <Probe />}</StrictMode>,
-);
+const app = createRoot(document.getElementById("app"));
+app.render(<StrictMode>{location.hash === "#alone" ? <Alone /> : <Probe />}</StrictMode>);
+// As a router leaves a page.
+window.leave = () => startTransition(() => app.render(null));

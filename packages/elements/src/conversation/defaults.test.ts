@@ -154,6 +154,17 @@ describe("configureAssistantConversations", () => {
     expect(() => scope.retain()).to.throw("was released");
   });
 
+  it("keeps an inner scope's task while an outer effect runs again for the same actor", async () => {
+    const server = await serve();
+    const { root, scope } = subtree(server, { actorKey: "ada" }, html`<p></p>`);
+    const task = configure(root.querySelector("p")!, {}).retain();
+    scope.release();
+    const next = configure(root, { endpoint: server.endpoint, actorKey: "ada" });
+    expect((await task.send({ text: "Hi" }))?.state).to.equal("accepted");
+    next.release();
+    await until(() => task.$connection.get().state === "refused");
+  });
+
   it("lets a task with no view follow an answer, which a later view shares", async () => {
     const server = await serve();
     const { root, scope } = subtree(

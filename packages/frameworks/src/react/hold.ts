@@ -18,16 +18,23 @@ export interface Held {
 export class Hold {
   readonly $held: WritableAtom<Held | undefined> = atom();
   #options: RetainOptions | undefined;
+  #following: AbortController | undefined;
 
-  /** Holds what `own` and the defaults at `root` name, and follows those until the result is called. */
-  follow(own: RetainOptions, root: () => Node): () => void {
+  /** Holds what `own` and the defaults at `root` name, and follows those defaults. */
+  follow(own: RetainOptions, root: () => Node): void {
+    this.unfollow();
     const update = (): void => this.#update(own, withDefaults(own, defaultsAt(root())));
+    const { signal } = (this.#following = new AbortController());
     update();
-    document.addEventListener(DEFAULTS_CHANGED, update);
-    return () => document.removeEventListener(DEFAULTS_CHANGED, update);
+    document.addEventListener(DEFAULTS_CHANGED, update, { signal });
+  }
+
+  unfollow(): void {
+    this.#following?.abort();
   }
 
   release(): void {
+    this.unfollow();
     this.$held.get()?.conversation?.release();
     this.$held.set(undefined);
   }

@@ -38,6 +38,8 @@ export function useAssistantConversation({ root, ...options }: ConversationOptio
   const [hold] = useState(() => new Hold());
   useEffect(() => hold.follow(own, () => root?.current ?? document), [hold, own, root]);
   useEffect(() => () => hold.release(), [hold]);
+  // That comes late. Defaults that leave with the component would first look like a change of actor.
+  useInsertionEffect(() => () => hold.unfollow(), [hold]);
   const held = useStore(hold.$held, undefined);
   // Not even one render shows the last conversation, or the last actor's, under the next one's name.
   const conversation = held?.own === own ? held.conversation : undefined;

@@ -95,7 +95,8 @@ class Scope implements ConversationScope {
     for (const task of this.#tasks.keys()) task.conversation.release();
     this.#document.removeEventListener(DEFAULTS_CHANGED, this.#retireTasks);
     delete this.#root[DEFAULTS];
-    this.#document.dispatchEvent(new Event(DEFAULTS_CHANGED));
+    // An effect configures again at once, and nothing should act on the gap.
+    queueMicrotask(() => this.#document.dispatchEvent(new Event(DEFAULTS_CHANGED)));
   };
 
   #resolve(own: RetainOptions): RetainOptions {
