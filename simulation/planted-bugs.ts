@@ -59,7 +59,7 @@ export const plantedBugs = [
   {
     bug: "the calls of a failed response run",
     file: "runtime/rounds.ts",
-    replace: 'ending.status !== "complete" || ',
+    replace: ' || ending.status !== "complete"',
     with: "",
     caught: /unfinished response/,
   },
