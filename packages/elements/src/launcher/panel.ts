@@ -41,7 +41,7 @@ export class Panel implements View, ReactiveController {
     new Watch(
       host,
       () => host.conversation?.$snapshot,
-      (snapshot) => [snapshot?.unread, snapshot?.headTurnId, snapshot?.status],
+      (snapshot) => [snapshot?.unread, snapshot?.headTurnId],
     );
     new Watch(host, () => host.conversation?.$connection);
     new ReadMarker(host, () => (host.open ? unreadOf(host.conversation) : undefined));
@@ -65,9 +65,7 @@ export class Panel implements View, ReactiveController {
   render(): TemplateResult {
     const host = this.#host;
     const words = this.#words.value;
-    const snapshot = host.conversation?.$snapshot.get();
-    // A turn that waits has not ended, but it will not go on until someone looks.
-    const unread = !host.open && (!!snapshot?.unread || snapshot?.status === "waiting");
+    const unread = !host.open && !!host.conversation?.$snapshot.get()?.unread;
     return html`${unread ? html`<span class="badge" part="launcher-badge"></span>` : nothing}
       <span id="news" class="visually-hidden" role="status">${unread ? words.launcherUnread : nothing}</span>
       <dialog class="panel" part="launcher-panel" aria-labelledby="heading" @close=${() => this.#onClosed()}>

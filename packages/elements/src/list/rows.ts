@@ -132,7 +132,7 @@ export class Rows {
     const mark = (kind: string, label: string): TemplateResult =>
       html`<i class="mark ${kind}" part="list-${kind}" role="img" aria-label=${label}></i>`;
     if (status === "working") return mark("working", words.value.conversationWorking);
-    return (unread || status === "waiting") && id !== looking.conversationId
+    return unread && id !== looking.conversationId
       ? mark("unread", words.value.conversationUnread)
       : undefined;
   }

@@ -29,7 +29,7 @@ describe("ask_user", () => {
       answers: { city: "Oslo", people: 0, back: false, extras: ["Bicycle", "Skis"] },
     });
     const card = await part(element, "tool-complete");
-    expect(all(card, "dd").map(textOf)).to.eql(["Oslo", "0", "No", "Bicycle Skis"]);
+    expect(all(card, ".value").map(textOf)).to.eql(["Oslo", "0", "No", "Bicycle", "Skis"]);
     await until(() => focused() === input);
     expect(parts(element, "questions")).to.have.length(0);
   });

@@ -1,15 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { ToolCall } from "../../../transport/src/protocol/conversation.js";
 import { questionsOf } from "../questions/asked.js";
-import {
-  alertIcon,
-  checkIcon,
-  chevronRightIcon,
-  clockIcon,
-  closeIcon,
-  icon,
-  stopIcon,
-} from "../shared/icons.js";
+import { alertIcon, checkIcon, chevronRightIcon, clockIcon, closeIcon, icon } from "../shared/icons.js";
 import { fill } from "../shared/strings.js";
 import type { View } from "../transcript/view.js";
 import { statusOf, titleOf } from "./describe.js";
@@ -17,6 +9,7 @@ import type { ToolStrings } from "./strings.js";
 import { isEmpty, renderAnswers, renderValue } from "./values.js";
 
 const spinnerIcon = "M12 4a8 8 0 1 1-8 8";
+const struckIcon = "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM6.5 6.5l11 11";
 const shieldIcon = "M12 3l7.5 3v5.5c0 4.5-3 7.8-7.5 9.5-4.5-1.7-7.5-5-7.5-9.5V6zM12 8v4.5M12 15.7v.1";
 
 const ICONS: Record<ToolCall["status"], string> = {
@@ -26,7 +19,7 @@ const ICONS: Record<ToolCall["status"], string> = {
   complete: checkIcon,
   failed: alertIcon,
   denied: closeIcon,
-  cancelled: stopIcon,
+  cancelled: struckIcon,
   unknown: alertIcon,
 };
 

@@ -14,7 +14,7 @@ const announced = (root: Element): string =>
   all(root, "assistant-transcript")
     .map((one) => one.shadowRoot!.querySelector(":host > [aria-live]")!.textContent)
     .join("");
-const fieldsOf = (card: Element): string[] => all(card, "dt, dd").map(textOf);
+const fieldsOf = (card: Element): string[] => all(card, "dt, .value, code").map(textOf);
 
 describe("a card", () => {
   it("follows its call after the commentary, and opens to what the tool presents", async () => {
@@ -28,10 +28,8 @@ describe("a card", () => {
     await told();
     expect(await part(element, "tool-complete")).to.equal(card);
     (await button(card, "Look up order Done")).click();
-    expect(fieldsOf(card)).to.eql(
-      ["Order", "<b>7</b>", "Status", "Shipped", "Paid", "Yes", "Items"].concat(
-        '[{"name":"Teapot","count":1}]',
-      ),
+    expect(fieldsOf(card).join()).to.equal(
+      "Order,<b>7</b>,Status,Shipped,Paid,Yes,Items,Name,Teapot,Count,1",
     );
   });
 
@@ -126,7 +124,6 @@ describe("an approval", () => {
     await until(() => parts(page, "launcher-panel").length === 0);
     await call("refund", REFUND);
     await Promise.all([part(page, "launcher-badge"), part(page, "list-unread")]);
-    expect((await server.read()).unread).to.equal(false);
   });
 
   it("is not given by the second half of a double click", async () => {
@@ -144,7 +141,7 @@ describe("an approval", () => {
     await call("refund", { order: "10\u202e24", to: ["a\u{e0041}"], note: "👩‍💻" });
     const card = await part(element, "tool-waiting");
     expect(card.ariaLabel).to.equal("Refund order 10\\u{202e}24");
-    expect(fieldsOf(card)).to.eql(["Order", "10\\u{202e}24", "To", '["a\\u{e0041}"]', "Note", "👩‍💻"]);
+    expect(fieldsOf(card)).to.eql(["Order", "10\\u{202e}24", "To", "a\\u{e0041}", "Note", "👩‍💻"]);
   });
 });
 

@@ -127,13 +127,30 @@ const details = css`
   .details dt {
     color: var(--_muted);
   }
-  .value {
+  .details :is(dd, ul) {
     margin: 0;
   }
-  .value > * {
+  .details ul {
+    padding-inline-start: 1.2em;
+  }
+  .details li + li:has(dl) {
+    margin-top: 8px;
+  }
+  .details ::marker {
+    color: var(--_muted);
+  }
+  /* Fields within a field start on a line of their own. */
+  .details dd:has(dl) {
+    grid-column: 1 / -1;
+  }
+  .details dd > dl {
+    margin-inline-start: 1.2em;
+  }
+  .value,
+  .details code {
     white-space: pre-wrap;
   }
-  .value code {
+  .details code {
     font-family: var(--_font-mono);
     font-size: 0.92em;
   }
@@ -173,6 +190,10 @@ const approval = css`
     font-size: 1em;
   }
   @container (width < 380px) {
+    /* The buttons say it, and the title needs the room. */
+    .approval .state {
+      display: none;
+    }
     .decision .button {
       flex: 1;
       min-height: 40px;

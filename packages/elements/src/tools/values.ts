@@ -5,10 +5,21 @@ import { isPlainObject, type Json } from "../../../transport/src/protocol/json.j
 import { readable, undisguised } from "./describe.js";
 import type { ToolStrings } from "./strings.js";
 
-/** An object is a list of its fields, and anything else one value. */
-export function renderValue(value: Json, words: ToolStrings): TemplateResult {
-  if (!isPlainObject(value)) return html`<div class="value">${content(value, words)}</div>`;
-  return fields(Object.entries(value).map(([key, one]) => [readable(key), content(one, words)]));
+/** Below this many lists, the indents would leave no room, and the rest is JSON. */
+const MAX_DEPTH = 4;
+
+/** An object is a list of its fields, and an array a list of its items. */
+export function renderValue(value: Json, words: ToolStrings, depth = 0): TemplateResult {
+  if (typeof value === "boolean") return text(value ? words.yes : words.no);
+  if (typeof value === "number" || (typeof value === "string" && value.trim())) return text(String(value));
+  if (!value || typeof value === "string" || Object.keys(value).length === 0 || depth === MAX_DEPTH)
+    return html`<code dir="ltr">${undisguised(JSON.stringify(value))}</code>`;
+  const inner = (one: Json): TemplateResult => renderValue(one, words, depth + 1);
+  if (!Array.isArray(value))
+    return fields(Object.entries(value).map(([key, one]) => [readable(key), inner(one)]));
+  return html`<ul>
+    ${value.map((one) => html`<li>${inner(one)}</li>`)}
+  </ul>`;
 }
 
 export function isEmpty(value: Json | undefined): value is undefined {
@@ -25,7 +36,7 @@ export function renderAnswers(
   const rows = questions.flatMap(({ id, label }): [string, unknown][] => {
     const answer = Object.hasOwn(answers, id) ? answers[id] : undefined;
     if (answer === undefined) return [];
-    return [[label, content(Array.isArray(answer) ? answer.join("\n") : answer, words)]];
+    return [[label, renderValue(answer, words)]];
   });
   return rows.length > 0 ? fields(rows, true) : undefined;
 }
@@ -35,17 +46,11 @@ function fields(rows: [name: string, value: unknown][], stacked = false): Templa
     ${rows.map(
       ([name, value]) =>
         html`<dt><bdi>${name}</bdi></dt>
-          <dd class="value">${value}</dd>`,
+          <dd>${value}</dd>`,
     )}
   </dl>`;
 }
 
-function content(value: Json, words: ToolStrings): TemplateResult {
-  if (typeof value === "boolean") return html`<bdi>${value ? words.yes : words.no}</bdi>`;
-  if (typeof value === "number" || (typeof value === "string" && value.trim()))
-    return html`<bdi>${undisguised(String(value))}</bdi>`;
-  const short = JSON.stringify(value);
-  return html`<code dir="ltr"
-    >${undisguised(short.length > 60 ? JSON.stringify(value, null, 2) : short)}</code
-  >`;
+function text(value: string): TemplateResult {
+  return html`<bdi class="value">${undisguised(value)}</bdi>`;
 }
