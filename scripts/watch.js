@@ -9,6 +9,8 @@ export function watchTree(folder, onChange) {
   const inner = new Map();
 
   function follow(name) {
+    // An installed demo has thousands of folders there.
+    if (name === "node_modules") return;
     const path = join(folder, name);
     inner.get(name)?.();
     inner.delete(name);

@@ -46,5 +46,5 @@ export function wrap<Name extends Tag>(
     return React.createElement(React.Fragment, null, element, portals);
   });
   Component.displayName = tagName;
-  return Component as unknown as Wrapper<HTMLElementTagNameMap[Name]>;
+  return Component as Wrapper<HTMLElementTagNameMap[Name]>;
 }
