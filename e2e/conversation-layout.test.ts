@@ -138,7 +138,7 @@ it("sends a file dropped on the transcript with no text, and names it in the que
     return transfer;
   });
   await partOf(page, "transcript").dispatchEvent("drop", { dataTransfer });
-  await page.getByRole("button", { name: "Send" }).click();
+  await page.getByRole("button", { name: "Queue" }).click();
   await expect.poll(() => partOf(page, "queued-message").allInnerTexts(), PATIENCE).toEqual(["dropped.txt"]);
 });
 

@@ -26,6 +26,7 @@ it("can be imported in Node, and exports only what is documented", async () => {
     "AssistantComposer",
     "AssistantConversation",
     "AssistantConversationList",
+    "AssistantGoal",
     "AssistantLauncher",
     "AssistantMarkdown",
     "AssistantModels",

@@ -116,7 +116,7 @@ function documentOf(body: string): string {
 
 export async function send(page: Page, text: string): Promise<void> {
   await page.getByRole("textbox").fill(text);
-  await page.getByRole("button", { name: "Send" }).click();
+  await page.getByRole("button", { name: /^(Send|Queue)$/ }).click();
 }
 
 /** Waits until these are the messages in the transcript. */
