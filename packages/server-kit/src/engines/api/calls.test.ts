@@ -91,6 +91,19 @@ describe.each(protocols)("with the $provider client", (protocol) => {
     expect(ran).toEqual([]);
   });
 
+  test("remembers the calls of a turn that was then refused, and none of its words", async () => {
+    const refused = stream([...protocol.start, protocol.text("Well"), ...protocol.end("refusal")]);
+    const replies = [calls(order(17)), refused, refused, done];
+    const { ask, requests } = await talkTo(protocol, replies, { runtime: { tools: shop().tools } });
+    expect((await ask("Where?")).error?.code).toBe("refused");
+    await ask("Again?");
+    expect(linesOf(protocol, requests[2])).toContain('call: order {"id":17}');
+    expect(JSON.stringify(requests[2]?.body)).not.toMatch(/Where|Well|shipped|One moment|Let me think/);
+    // The arguments may be what the provider objects to.
+    expect((await ask("Please?")).status).toBe("complete");
+    expect(linesOf(protocol, requests[3])).toContain("call: order {}");
+  });
+
   test("sends back bad arguments, an invented name and odd results in a valid form", async () => {
     const tools = { ...shop().tools, blank: returning(""), cut: returning({ "\ud83d": "\\ud83d \ud83d" }) };
     const odd = calls(order("\ud83d"), { name: "shop.find order" }, { name: "blank" }, { name: "cut" });

@@ -16,7 +16,7 @@ export type Memo = {
   called?: { model: string; id: string; signatures?: Signatures };
   /** The turn's results filled the model's context, so later requests have only their beginnings. */
   shortResults?: boolean;
-  /** The turn would fail every later request too, so none of them includes it. */
+  /** The turn would fail every later request too, so they have at most which calls it made. */
   leftOut?: boolean;
   /** This model would not take these files. */
   filesRefused?: { model: string; of: Suspects };
