@@ -44,7 +44,10 @@ export function checkCall(world: World, { name, status, arguments: given, result
   if (status === "denied")
     world.require(runs === 0 && pressed.has("deny") && !confirmed.has("approve"), wrong);
   if (status === "cancelled" || status === "failed")
-    world.require(runs === 0 || ending === "threw" || /tool ran/.test(error?.detail ?? ""), wrong);
+    world.require(
+      runs === 0 || ending === "threw" || /may have taken effect/.test(error?.detail ?? ""),
+      wrong,
+    );
   world.require(!confirmed.has("deny") || status === "denied", () => `${ticket} lost its denial`);
 }
 

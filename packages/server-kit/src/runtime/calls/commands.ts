@@ -17,10 +17,10 @@ const settled = (): AssistantError =>
   refusal("call_settled", "This call does not wait for that any more. Read the conversation again.");
 const claimed = (): AssistantError =>
   refusal("call_claimed", "Another page runs this call. Leave it to that one.");
-/** The page has acted by now, which a plain refusal would hide. */
+/** A page that has its claim may have acted, which a plain refusal would hide. */
 const ranUnoffered = failed(
   "tool_not_offered",
-  "The tool ran and may have taken effect, but it is no longer available here, so its result is not used.",
+  "The tool may have taken effect, but it is no longer available here, so its result is not used.",
 );
 
 /** An exclusive step. */
@@ -53,7 +53,7 @@ export async function claimCall(
     if (again && kept.claimId !== claimId) throw claimed();
     if (!again && message.call.waitingFor !== "page") throw settled();
     if (!(call instanceof CheckedCall)) {
-      await apply(live, caller, callId, call);
+      await apply(live, caller, callId, again ? ranUnoffered : call);
       throw settled();
     }
     if (!again) {

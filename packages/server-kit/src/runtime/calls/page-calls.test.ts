@@ -80,13 +80,18 @@ it("takes a page's result after a restart in the middle of its call", async () =
   expect(resultsIn(await engine.next())).toMatchObject([{ result }]);
 });
 
-it("tells the model that a page's tool ran, though it was withheld before its result came", async () => {
-  let offered = true;
-  const { conversation, callId, answer } = await awaitingPage({ toolPolicy: () => offered });
-  await conversation.claimCall({ callId, claimId: "a" });
-  offered = false;
-  await conversation.settleCall({ callId, claimId: "a", result });
-  expect((await answer()).results).toMatchObject([
-    { result: expect.stringMatching(/tool ran/), failed: true },
-  ]);
-});
+it.each(["claimCall", "settleCall"])(
+  "says that a claimed call may have taken effect, where its tool is withheld before a later %s",
+  async (request) => {
+    let offered = true;
+    const { conversation, callId, answer } = await awaitingPage({ toolPolicy: () => offered });
+    const claim = { callId, claimId: "a" };
+    await conversation.claimCall(claim);
+    offered = false;
+    if (request === "settleCall") await conversation.settleCall({ ...claim, result });
+    else await expect(conversation.claimCall(claim)).rejects.toMatchObject({ code: "call_settled" });
+    expect((await answer()).results).toMatchObject([
+      { result: expect.stringMatching(/may have taken effect/), failed: true },
+    ]);
+  },
+);
