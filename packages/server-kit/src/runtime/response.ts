@@ -120,7 +120,10 @@ export class ModelResponse {
     this.writer.output.length += added.length;
     const kept = { modelId: event.id, name, arguments: text };
     if (!asked) {
-      if (event.type === "call" && this.#asked.some((other) => isSame(other.kept, kept))) return;
+      // Under an id that is taken, only the whole call shows whether it is a repeat.
+      const mayRepeat = ({ kept: other }: Asked): boolean =>
+        event.type === "call" ? isSame(other, kept) : other.modelId === event.id;
+      if (this.#asked.some(mayRepeat)) return;
       asked = { callId: this.writer.output.nextId, kept: { ...kept, arguments: "" }, whole: false };
       this.#asked.push(asked);
       await this.writer.startCall(name);

@@ -92,6 +92,18 @@ describe("a call", () => {
     expect(runs).toHaveLength(2);
   });
 
+  it("runs once if one response streams it twice under its id", async () => {
+    const { tool, runs } = notingTool();
+    const { run, answer } = await asked({ tools: { refund: tool } });
+    for (const order of ["17", "17", "18"]) {
+      run.emit({ type: "call-delta", id: "0", name: "refund", text: JSON.stringify({ order }) });
+      call(run, "refund", { order }, "0");
+    }
+    run.finish();
+    expect(callsIn((await answer()).turn)).toMatchObject([{ status: "complete" }, { status: "complete" }]);
+    expect(runs.map(({ input }) => input.order)).toEqual(["17", "18"]);
+  });
+
   it.each([
     ["fails", (run) => run.finish({ code: "output_truncated", detail: "Cut." })],
     ["is stopped", (_, conversation) => conversation.cancel()],
@@ -161,7 +173,11 @@ describe("Stop during a call", () => {
   const onAbort = (signal) => new Promise((resolve) => signal.addEventListener("abort", resolve));
 
   it.each([
-    ["cancelled", (_, { signal }) => onAbort(signal).then(() => signal.throwIfAborted()), /was stopped/],
+    [
+      "cancelled",
+      (_, { signal }) => onAbort(signal).then(() => signal.throwIfAborted()),
+      /stopped.*may have/,
+    ],
     ["complete", (_, { signal }) => onAbort(signal).then(() => "paid"), /^paid$/],
     ["unknown", () => latch().opened, /may have taken effect/],
   ])("can leave it %s, which the model is then told", async (status, handler, told) => {

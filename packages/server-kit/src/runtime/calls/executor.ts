@@ -14,6 +14,17 @@ import { callsOf } from "./states.js";
 
 const TOOL_FAILED = "The tool hit an error, which is in the server's log.";
 
+/** Aborting a request does not undo it. */
+const stoppedMidway: CallChange = {
+  shown: { status: "cancelled" },
+  kept: {
+    outcome: {
+      result: "The call was stopped while it ran. It may have taken effect: check that before you repeat it.",
+      failed: true,
+    },
+  },
+};
+
 /** The one way that a tool runs, whichever engine asked: checked, approved, reserved, run and saved. */
 export class Executor {
   readonly #live: LiveConversation;
@@ -97,7 +108,7 @@ export class Executor {
     try {
       output = await call.tool.handler?.(call.input, given);
     } catch (error) {
-      if (given.signal.aborted) return { shown: { status: "cancelled" } };
+      if (given.signal.aborted) return stoppedMidway;
       return this.#broken(name, error, `The tool failed: ${messageOf(error).slice(0, MAX_REASON_LENGTH)}`);
     }
     try {
