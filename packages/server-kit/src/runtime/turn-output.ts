@@ -5,7 +5,7 @@ const MAX_SOURCES = 200;
 
 /** An output's id starts with its turn's, so that it is found without an index. */
 export function turnIdOf(messageId: string): string {
-  return messageId.replace(/:\d+$/, "");
+  return messageId.replace(/(.):\d+$/, "$1");
 }
 
 /** The messages that one response has added to its turn so far. */

@@ -18,6 +18,9 @@ export interface Outcome {
 
 export type Shown = Pick<ToolCall, "title" | "arguments" | "result">;
 
+/** Thousands of levels fit in a result, and would overflow the stack of whatever copies it. */
+const MOST_LEVELS = 64;
+
 const encoder = new TextEncoder();
 
 export function bytesOf(text: string): number {
@@ -39,14 +42,20 @@ export function toJson(value: unknown): Json {
 export function bounded(result: Json, limit: number): Json {
   const text = typeof result === "string" ? result : JSON.stringify(result);
   const size = bytesOf(text);
-  if (size <= limit) return result;
+  if (size <= limit) return isJson(result, MOST_LEVELS) ? result : text;
   const note = `\n[Cut off: the whole result has ${size} bytes. Ask for less at a time.]`;
   const { read } = encoder.encodeInto(text, new Uint8Array(Math.max(0, limit - note.length)));
   return text.slice(0, read) + note;
 }
 
 export function presentationOf(tool: Tool, call: { input: unknown; output?: unknown }, limit: number): Shown {
-  const { title, arguments: given, result } = tool.present?.(call) ?? {};
+  const presentation = tool.present?.(call) ?? {};
+  if (presentation instanceof Promise) {
+    // Left unhandled, its rejection would end the process.
+    presentation.catch(() => {});
+    throw new TypeError("A tool's present must not be async. Fetch what the card needs in the handler.");
+  }
+  const { title, arguments: given, result } = presentation;
   return {
     ...(title !== undefined && { title: String(title).slice(0, MAX_TITLE_LENGTH) }),
     ...(given !== undefined && { arguments: bounded(toJson(given), limit) }),

@@ -2,9 +2,10 @@
 import { Validator } from "@cfworker/json-schema";
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { FromSchema, JSONSchema } from "json-schema-to-ts";
-import { isPlainObject, type JsonObject } from "../../../transport/src/protocol/json.js";
+import { isPlainObject, type Json, type JsonObject } from "../../../transport/src/protocol/json.js";
 import { jsonSchemaOf } from "../runtime/json-schema.js";
 import { pathOf } from "../runtime/parse.js";
+import { toJson } from "./outcome.js";
 
 export type ToolSchema = StandardSchemaV1 | Exclude<JSONSchema, boolean>;
 
@@ -50,10 +51,18 @@ export async function check(schema: ToolSchema, value: unknown): Promise<Checked
     if (!result.issues) return { value: result.value };
     return faultsOf([...result.issues].map((issue) => [pathOf(issue).join("."), issue.message]));
   }
+  try {
+    return checkJson(schema, toJson(value));
+  } catch (error) {
+    // The validator writes each key's place as a URI.
+    if (error instanceof URIError) return { faults: "a key holds half of a surrogate pair" };
+    throw error;
+  }
+}
+
+function checkJson(schema: object, value: Json): Checked {
   // A copy, because the validator writes on its schema.
-  const { valid, errors } = new Validator(structuredClone(schema) as object, "2020-12", false).validate(
-    value,
-  );
+  const { valid, errors } = new Validator(structuredClone(schema), "2020-12", false).validate(value);
   if (valid) return { value };
   // The others only say that something beneath them is wrong.
   const leaves = errors.filter(

@@ -28,5 +28,12 @@ export function isAssistantError(error: unknown): error is AssistantError {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // Some libraries throw plain objects.
+  const { message } = Object(error) as { message?: unknown };
+  if (typeof message === "string") return message;
+  try {
+    return String(error);
+  } catch {
+    return Object.prototype.toString.call(error);
+  }
 }

@@ -1,4 +1,5 @@
-import { parseJson, type JsonObject } from "../../../../transport/src/protocol/json.js";
+import { isJson, parseJson, type JsonObject } from "../../../../transport/src/protocol/json.js";
+import { MAX_DATA_DEPTH } from "../../../../transport/src/protocol/limits.js";
 import { check } from "../../tools/schema.js";
 import { failure, type Ending } from "../ending.js";
 import type { TurnOutput } from "../turn-output.js";
@@ -18,7 +19,7 @@ export async function heldToSchema(
   if (output.open?.role === "assistant") output.open = { ...output.open, text: unfenced(output.open.text) };
   const answer = output.messages.flatMap(({ role, text }) => (role === "assistant" ? [text] : [])).join("");
   const value = parseJson(answer);
-  const checked = value === undefined ? { faults: "it is not JSON" } : await check(schema, value);
+  const checked = isJson(value, MAX_DATA_DEPTH) ? await check(schema, value) : { faults: "it is not JSON" };
   if ("value" in checked) return ending;
   return {
     ...ending,

@@ -25,6 +25,8 @@ const unasked = () => apiEngine({ model: () => expect.unreachable() });
 
 test.each([
   ["is not JSON", "Hello", "not JSON"],
+  ["has a number past what JavaScript holds", '{"word":1e999}', "not JSON"],
+  ["has half a character as a key", '{"word":"a","\\ud83d":1}', "half"],
   ["lacks a property", "{}", "word"],
   ["has another property", '{"word":"a","more":1}', "more"],
   ["is too long", '{"word":"abcdef"}', "too long"],
