@@ -87,10 +87,11 @@ function toolFor(listed: Listed, { approval = "never", present, load }: McpOptio
         : (Array.isArray(approval) ? isAmong(approval, name) : approval === "always")
           ? "always"
           : "never",
-    present: ({ input, output }) => ({
-      title,
-      ...present?.({ name, input, output: output as Json | undefined }),
-    }),
+    present({ input, output }) {
+      const own = present?.({ name, input, output: output as Json | undefined });
+      // The executor reports a promise as the mistake that it is.
+      return own instanceof Promise ? own : { title, ...own };
+    },
     handler: (input, { signal }): Promise<Json> => run(name, input, signal),
   });
 }

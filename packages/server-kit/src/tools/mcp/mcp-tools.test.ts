@@ -70,6 +70,14 @@ test.each([
   expect((await outcome(turn.turnId)).results).toEqual(["read", "erase"]);
 });
 
+test("logs a `present` that is async, whose rejection would end the process", async () => {
+  const { url } = await overHttp(listing([{ name: "read" }], ({ name }) => saying(name)));
+  const present = async ({ output }) => ({ title: output.name });
+  const { ask, logged } = await withTools({ files: mcpTools({ url, present }) });
+  expect((await ask(["read"])).results).toEqual(["read"]);
+  expect(logged[0]).toMatchObject({ code: "hook_failed" });
+});
+
 test("loads a server's tools through search when told to", async () => {
   const { url } = await overHttp();
   const { ask } = await withTools({ reference: mcpTools({ url, load: "search" }) });
