@@ -62,12 +62,16 @@ export function checkGoal(world: World, goal: Goal | null) {
 export async function checkRestart(world: World, server: Server) {
   const readAll = async () =>
     Promise.all((await server.openAll()).map(({ conversation }) => conversation.read({ limit: 1 })));
-  const awaited = ({ conversationLog }: Snapshot) =>
-    (conversationLog[0]?.messages ?? []).filter(
-      (message) => message.role === "tool" && message.call.waitingFor === "approval",
-    );
+  const callsIn = ({ conversationLog }: Snapshot) =>
+    conversationLog[0]?.messages.flatMap((message) => (message.role === "tool" ? [message.call] : [])) ?? [];
+  const awaited = (snapshot: Snapshot) =>
+    callsIn(snapshot).filter(({ waitingFor }) => waitingFor === "approval");
+  // A call that was approved just before a crash is set going by this very read.
+  const waits = (snapshot: Snapshot) =>
+    snapshot.status !== "unavailable" &&
+    awaited(snapshot).length > 0 &&
+    callsIn(snapshot).every(({ status }) => status !== "preparing");
   const before = await readAll();
-  const waits = (snapshot: Snapshot) => snapshot.status !== "unavailable" && awaited(snapshot).length > 0;
   if (!before.some(waits)) return;
   world.count("restarts while a turn waits");
   const leases = await server.disk.due(world.time.now());
