@@ -46,7 +46,10 @@ describe.each(Object.entries(demos))("%s", (name, { source }) => {
 
   it("hydrates with no warning, converses, and unmounts with nothing left behind", async () => {
     const html = await renderPage(folder);
-    expect(html).toMatch(/<assistant-conversation [^]*Pinned answers/);
+    // Until hydration, the element either knows its conversation or waits.
+    expect(html).toMatch(
+      /<assistant-conversation [^>]*(conversation-id="notes"|defer-hydration)[^]*Pinned answers/,
+    );
     const site = await openSite([express.Router().get("/", (_, res) => res.send(html)), files]);
     // Marks the server's own node, which a failed hydration would replace.
     await site.page.addInitScript(`document.addEventListener("readystatechange", () => {

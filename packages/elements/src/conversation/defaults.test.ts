@@ -201,6 +201,21 @@ describe("configureAssistantConversations", () => {
     await until(() => messagesIn(view) === "Hi | Hello there");
   });
 
+  it("leaves server-rendered elements waiting until they are hydrated", async () => {
+    const server = await serve();
+    await server.seed([["Hi", "Hello"]]);
+    const markup = html`<assistant-conversation defer-hydration></assistant-conversation>
+      <assistant-conversation-list defer-hydration></assistant-conversation-list>
+      <assistant-conversation-list id="awake"></assistant-conversation-list>`;
+    const { root, view } = subtree(server, {}, markup);
+    await until(() => parts(root.querySelector("#awake")!, "list-link").length);
+    expect(view.conversation === undefined).to.equal(true);
+    expect(parts(root, "list-new")).to.have.length(1);
+
+    for (const element of root.children) element.removeAttribute("defer-hydration");
+    await until(() => messagesIn(view) === "Hi | Hello" && parts(root, "list-link").length === 2);
+  });
+
   it("names a wrong root, actorKey or option", () => {
     const root = document.createElement("div");
     expect(() => configure(null as never, {})).to.throw(TypeError, "must be a DOM node");
