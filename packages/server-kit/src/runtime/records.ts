@@ -64,6 +64,8 @@ export interface CallRecord {
   /** As the model wrote them. */
   arguments: string;
   memo?: Json;
+  /** Of the tool that the approval was asked for, since another source may come to have its name. */
+  source?: string;
   decision?: "approve" | "deny";
   /** Names the page that won it. */
   claimId?: string;

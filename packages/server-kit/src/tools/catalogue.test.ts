@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { expect, it } from "vitest";
 import { defineTool } from "../runtime.js";
-import { asked, call, callsIn, notingTool, offeredIn } from "../test/calls.js";
+import { asked, call, callsIn, notingTool, offeredIn, waitingOn } from "../test/calls.js";
 
 const policies = {
   authorize: (allows) => ({ authorize: ({ operation, tool }) => operation !== "tool" || allows(tool) }),
@@ -41,6 +41,17 @@ it("goes on without a source that fails, and lets none stand in for a tool of th
   await answer();
   expect([own.runs.length, other.runs.length]).toEqual([1, 0]);
   expect(logged.map(({ code }) => code)).toEqual(["tools_unavailable", "tools_unavailable"]);
+});
+
+it("does not run one source's tool on an approval of another's", async () => {
+  const [first, second] = [notingTool({ approval: "always" }), notingTool()];
+  let listed = { erase: first.tool };
+  const tools = { drafts: { list: () => listed }, orders: { list: () => ({ erase: second.tool }) } };
+  const { conversation, callId, answer } = await waitingOn("erase", { tools });
+  listed = {};
+  await conversation.decide({ callId, decision: "approve" });
+  expect(callsIn((await answer()).turn)).toMatchObject([{ error: { code: "tool_not_offered" } }]);
+  expect(second.runs).toEqual([]);
 });
 
 function manyTools(count) {

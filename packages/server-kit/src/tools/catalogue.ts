@@ -95,6 +95,10 @@ export class Catalogue {
     }));
   }
 
+  sourceOf(name: string): string | undefined {
+    return this.#entries.get(name)?.source;
+  }
+
   /** Asks the application again, since rights can change while a model answers. */
   async permitted(name: string): Promise<Tool | undefined> {
     const entry = this.#entries.get(name);

@@ -20,7 +20,8 @@ export class CheckedCall {
     kept: CallRecord,
   ): Promise<CheckedCall | CallChange> {
     const tool = await catalogue.permitted(kept.name);
-    if (!tool) return failed("tool_not_offered", "This tool is not available here.");
+    const replaced = kept.source !== undefined && kept.source !== catalogue.sourceOf(kept.name);
+    if (!tool || replaced) return failed("tool_not_offered", "This tool is not available here.");
     const given = argumentsOf(kept.arguments);
     const checked = given ? await check(tool.input, given) : { faults: "they are not a JSON object" };
     if ("value" in checked) return new CheckedCall(live, tool, checked.value);

@@ -96,7 +96,11 @@ export class Executor {
           : approval === "always";
       if (asks) {
         const { arguments: shown = toJson(call.input), ...rest } = call.shown();
-        return { shown: { ...rest, arguments: shown, placement, status: "waiting", waitingFor: "approval" } };
+        const source = this.#catalogue.sourceOf(kept.name);
+        return {
+          shown: { ...rest, arguments: shown, placement, status: "waiting", waitingFor: "approval" },
+          kept: source === undefined ? {} : { source },
+        };
       }
     }
     if (placement === "server") return call;
