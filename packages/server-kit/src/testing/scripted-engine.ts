@@ -35,6 +35,7 @@ export function scriptedEngine(onRun?: ScriptedEngine["onRun"]): ScriptedEngine 
   const started = channel<ScriptedRun>();
   let calls = 0;
   const engine: ScriptedEngine = {
+    capabilities: { structuredOutput: true },
     runs: [],
     onRun,
     next: started.take,
