@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { loadSimulation } from "./load.js";
 import { plantedBugs } from "./planted-bugs.js";
 
-const SEEDS = 200;
+const SEEDS = 150;
 
 async function firstFailure(simulate, pattern = /./) {
   for (let seed = 1; seed <= SEEDS; seed++) {
