@@ -102,7 +102,9 @@ export class Scroller {
     const height = element.clientHeight;
     const end = element.scrollHeight - height;
     // Content that shrinks drags the position up with it, and that is not the reader's doing.
-    const dragged = element.scrollTop < last.top && element.scrollTop >= end - 1;
+    // So does a view that grows, and what arrives in the same frame may already have moved the end on.
+    const grew = this.#following && height > last.height;
+    const dragged = element.scrollTop < last.top && (grew || element.scrollTop >= end - 1);
     const top = this.#lostPlace || dragged ? last.top : element.scrollTop;
     const place = top + (this.#anchor ? this.#list.shiftOf(this.#anchor) : 0);
     if (top < last.top - 1) this.#following = false;

@@ -25,6 +25,16 @@ describe("following", () => {
     expect(stage.gap()).to.be.below(1);
   });
 
+  it("is not ended when the view grows and text arrives in the same frame", async () => {
+    const stage = await openStage(history(10));
+    const reply = await stage.begin(paragraphs(5));
+    const { scrollTop } = stage.scroller;
+    stage.element.style.height = "450px";
+    expect(stage.scroller.scrollTop).to.be.below(scrollTop);
+    await reply.add(paragraphs(10));
+    expect(stage.gap()).to.be.below(1);
+  });
+
   it("ends when the reader scrolls up, however little", async () => {
     const stage = await openStage(history(10));
     const reply = await stage.begin("Hello");
