@@ -1,5 +1,6 @@
 import { property } from "lit/decorators.js";
 import type { Snapshot } from "../../../transport/src/protocol/conversation.js";
+import { callsForPage } from "../../../transport/src/store/calls.js";
 import { ConversationPart } from "../shared/conversation-part.js";
 import { define } from "../shared/define.js";
 import { LazyView } from "../shared/lazy-view.js";
@@ -42,8 +43,7 @@ export class AssistantQuestions extends ConversationPart {
 }
 
 function awaitsPage(snapshot: Snapshot | null | undefined): boolean {
-  const messages = snapshot?.conversationLog.at(-1)?.messages;
-  return !!messages?.some((one) => one.role === "tool" && one.call.waitingFor === "page");
+  return callsForPage(snapshot).length > 0;
 }
 
 define("assistant-questions", AssistantQuestions);

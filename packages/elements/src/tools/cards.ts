@@ -1,5 +1,6 @@
 import { html, nothing, type CSSResult, type ReactiveController, type TemplateResult } from "lit";
 import type { ToolCall, ToolMessage, Turn } from "../../../transport/src/protocol/conversation.js";
+import { callsOf } from "../../../transport/src/store/calls.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { isAsking } from "../questions/asked.js";
 import type { View as LoadedView } from "../shared/lazy-view.js";
@@ -98,7 +99,5 @@ export class Cards implements LoadedView, ReactiveController {
 }
 
 function waitingIn(turn: Turn | undefined): ToolCall[] {
-  return (
-    turn?.messages.flatMap((one) => (one.role === "tool" && one.call.waitingFor ? [one.call] : [])) ?? []
-  );
+  return callsOf(turn).filter(({ waitingFor }) => waitingFor);
 }

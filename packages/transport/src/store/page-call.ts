@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../protocol/json.js";
 import { MAX_REASON_LENGTH } from "../protocol/limits.js";
 import { AssistantError, messageOf, type Problem } from "../protocol/problem.js";
+import { latestCalls } from "./calls.js";
 import { isRefusal, problemOf } from "./outgoing.js";
 import type { State } from "./state.js";
 
@@ -97,13 +98,8 @@ export class PageCall {
 
   #isOpen(): boolean {
     const { era, $snapshot } = this.#state;
-    const messages = era === this.#era ? $snapshot.get()?.conversationLog.at(-1)?.messages : undefined;
-    return !!messages?.some(
-      (one) =>
-        one.role === "tool" &&
-        one.call.callId === this.#names.callId &&
-        (one.call.status === "waiting" || one.call.status === "running"),
-    );
+    const call = latestCalls($snapshot.get()).find(({ callId }) => callId === this.#names.callId);
+    return era === this.#era && (call?.status === "waiting" || call?.status === "running");
   }
 
   #pause(ms: number): Promise<void> {

@@ -1,9 +1,8 @@
 // Runs the tools that the server declares and a page implements.
-import type { ToolCall } from "../protocol/conversation.js";
+import { callsForPage } from "./calls.js";
 import { extensionOf } from "./extension.js";
 import { PageCall, type PageTool } from "./page-call.js";
 import type { RetainedConversation } from "./retained.js";
-import type { State } from "./state.js";
 
 /** By the name under which the server offers each. */
 export type PageTools = Readonly<Record<string, PageTool>>;
@@ -23,7 +22,7 @@ export function retainPageTools(conversation: RetainedConversation, tools: PageT
   let taken = new Set<string>();
 
   const stop = state.$snapshot.subscribe(() => {
-    const waiting = waitingCalls(state).filter(({ name }) => Object.hasOwn(tools, name));
+    const waiting = callsForPage(state.$snapshot.get()).filter(({ name }) => Object.hasOwn(tools, name));
     const before = taken;
     taken = new Set(waiting.map(({ callId }) => callId));
     for (const { callId, name } of waiting) {
@@ -36,9 +35,4 @@ export function retainPageTools(conversation: RetainedConversation, tools: PageT
       held.abort();
     },
   };
-}
-
-function waitingCalls({ $snapshot }: State): ToolCall[] {
-  const messages = $snapshot.get()?.conversationLog.at(-1)?.messages ?? [];
-  return messages.flatMap((one) => (one.role === "tool" && one.call.waitingFor === "page" ? [one.call] : []));
 }
