@@ -2,6 +2,7 @@ import { html, nothing, type CSSResult, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Answer, Answered, AskedQuestion } from "../../../transport/src/protocol/asked.js";
 import type { Snapshot, ToolCall } from "../../../transport/src/protocol/conversation.js";
+import { callsForPage } from "../../../transport/src/store/calls.js";
 import type { RetainedConversation } from "../../../transport/src/store/retained.js";
 import { isComposing, keepFromPage } from "../composer/keys.js";
 import { focusComposer } from "../shared/focus-composer.js";
@@ -73,6 +74,7 @@ export class AskView implements View {
         this.#host.requestUpdate();
       },
     }));
+    const note = this.#snapshot.value?.queue.length ? words.questionsHoldQueue : "";
     const inactive = form.sending || nothing;
     return html`<form
       class="card asked"
@@ -86,9 +88,7 @@ export class AskView implements View {
     >
       ${fields.map((field) => renderAsked(field, words))}
       <div class="foot">
-        <p class="note" role="status">
-          ${this.#snapshot.value?.queue.length ? words.questionsHoldQueue : nothing}
-        </p>
+        <p class="note" role="status" .textContent=${note}></p>
         <button
           type="button"
           class="button quiet"
@@ -154,10 +154,7 @@ export class AskView implements View {
 }
 
 function askingIn(snapshot: Snapshot | null | undefined): ToolCall | undefined {
-  const messages = snapshot?.conversationLog.at(-1)?.messages ?? [];
-  return messages
-    .flatMap((message) => (message.role === "tool" ? [message.call] : []))
-    .find((call) => call.waitingFor === "page" && questionsOf(call));
+  return callsForPage(snapshot).find(questionsOf);
 }
 
 function answersOf({ questions, entries }: Form): Record<string, Answer> {

@@ -57,6 +57,20 @@ describe("ask_user", () => {
     expect((await server.read()).status).to.equal("waiting");
   });
 
+  it("keeps its buttons in view under a long form, and the focused question clear of them", async () => {
+    const { element, call } = await openShop();
+    element.style.cssText = "width: 320px; height: 480px";
+    await call("ask_user", { questions: QUESTIONS });
+    const [submit, prompts] = [await part(element, "questions-submit"), await part(element, "prompts")];
+    (await part(element, "question-input")).focus();
+    for (let left = QUESTIONS.length - 1; left > 0; left--) {
+      const { top, bottom } = submit.getBoundingClientRect();
+      expect(bottom).to.be.at.most(prompts.getBoundingClientRect().bottom);
+      await press("Enter");
+      expect(focused()!.getBoundingClientRect().bottom).to.be.at.most(top);
+    }
+  });
+
   it("keeps the answers when they could not be sent", async () => {
     const { element, server, call, told } = await openShop({ questions: true });
     await call("ask_user", { questions: [QUESTIONS[0]!] });

@@ -125,6 +125,41 @@ const asked = css`
   .asked .chips {
     margin-bottom: 0;
   }
+  /* A long form scrolls, and its buttons stay in view. */
+  .asked .foot {
+    position: sticky;
+    bottom: 0;
+    margin: -8px -8px -12px;
+    padding: 8px 8px 12px;
+    background: inherit;
+    border-radius: 0 0 var(--_radius) var(--_radius);
+    container-type: scroll-state;
+  }
+  /* A sign that more questions lie under them. */
+  @container scroll-state(stuck: bottom) {
+    .asked .foot::before {
+      content: "";
+      position: absolute;
+      inset: auto -8px 100%;
+      height: 16px;
+      border-bottom: 1px solid var(--_border);
+      background: linear-gradient(transparent, var(--_hover));
+      pointer-events: none;
+    }
+  }
+  .card.asked .foot .note {
+    flex-basis: 14em;
+    &:empty {
+      flex-basis: 0;
+    }
+  }
+  .asked .foot .primary {
+    flex: none;
+    margin: 0;
+  }
+  .asked input {
+    scroll-margin-block: 40px 80px;
+  }
   .option {
     display: flex;
     align-items: center;
