@@ -4,7 +4,7 @@ import { questionsOf } from "../questions/asked.js";
 import { alertIcon, checkIcon, chevronRightIcon, clockIcon, closeIcon, icon } from "../shared/icons.js";
 import { fill } from "../shared/strings.js";
 import type { View } from "../transcript/view.js";
-import { statusOf, titleOf } from "./describe.js";
+import { goalReportOf, statusOf, titleOf } from "./describe.js";
 import type { ToolStrings } from "./strings.js";
 import { isEmpty, renderAnswers, renderValue } from "./values.js";
 
@@ -43,7 +43,7 @@ export function renderCard(
   const folds = !approval && !questions && !(isEmpty(call.arguments) && isEmpty(call.result));
   const open = folds && view.opened.has(callId);
   const note = noteOf(call, words, view);
-  const heading = html`<span class="mark">${icon(approval ? shieldIcon : (ICONS[status] ?? clockIcon))}</span>
+  const heading = html`<span class="mark">${icon(iconOf(call))}</span>
     <bdi class="title" part="tool-title">${title}</bdi>
     <span class="state" part="tool-status">${statusOf(call, words)}</span>`;
   const body = approval
@@ -67,6 +67,11 @@ export function renderCard(
     ${body ? html`<div class="details" part="tool-details">${body}</div>` : nothing}
     ${open ? renderDetails(call, words) : nothing}${approval?.controls}
   </div>`;
+}
+
+function iconOf(call: ToolCall): string {
+  if (call.waitingFor === "approval") return shieldIcon;
+  return goalReportOf(call) === "goalBlocked" ? alertIcon : (ICONS[call.status] ?? clockIcon);
 }
 
 function renderDetails(call: ToolCall, words: ToolStrings): TemplateResult {

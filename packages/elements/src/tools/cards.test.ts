@@ -143,6 +143,17 @@ describe("an approval", () => {
     expect(card.ariaLabel).to.equal("Refund order 10\\u{202e}24");
     expect(fieldsOf(card)).to.eql(["Order", "10\\u{202e}24", "To", "a\\u{e0041}", "Note", "👩‍💻"]);
   });
+
+  it("spells out soft hyphens, fillers and runs of selectors, but not what emoji and scripts need", async () => {
+    const { element, call } = await openShop();
+    const needed = `❤️‍🔥 葛\u{e0100} ${(-5).toLocaleString("he", { style: "currency", currency: "ILS" })}`;
+    await call("refund", { order: "1\u00ad0\u3164", to: "a\ufe01\u{e0100}\u200d", needed });
+    expect(all(await part(element, "tool-waiting"), ".value").map(({ textContent }) => textContent)).to.eql([
+      "1\\u{ad}0\\u{3164}",
+      "a\\u{fe01}\\u{e0100}\\u{200d}",
+      needed,
+    ]);
+  });
 });
 
 describe("a tool's renderer", () => {

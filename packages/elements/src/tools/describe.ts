@@ -4,8 +4,10 @@ import { isPlainObject } from "../../../transport/src/protocol/json.js";
 import { isAsking } from "../questions/asked.js";
 import type { ToolStrings } from "./strings.js";
 
-/** Characters that reorder text or hide in it. The joiners, which scripts and emoji need, are not among them. */
-const DISGUISES = /[^\P{Cc}\t\n\r]|[\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+/** Characters that reorder text or hide in it. */
+const UNSEEN = /(?:[^\P{Cc}\t\n\r]|\p{Default_Ignorable_Code_Point})+/gu;
+/** Scripts, emoji and formatted numbers need joiners, marks and selectors, but never a long run of them. */
+const NEEDED = /^[\p{Join_Control}\p{Variation_Selector}\u200e\u200f\u061c]{1,2}$/u;
 
 const STATUS_WORDS: Record<ToolCall["status"], keyof ToolStrings> = {
   preparing: "toolPreparing",
@@ -20,7 +22,8 @@ const STATUS_WORDS: Record<ToolCall["status"], keyof ToolStrings> = {
 
 /** A model wrote the text, and what a person approves must be what they read. */
 export function undisguised(text: string): string {
-  return text.replace(DISGUISES, (found) => `\\u{${found.codePointAt(0)?.toString(16)}}`);
+  const spell = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  return text.replace(UNSEEN, (run) => (NEEDED.test(run) ? run : Array.from(run, spell).join("")));
 }
 
 /** "look_up_order" and "lookUpOrder" both give "Look up order". */
@@ -32,13 +35,24 @@ export function readable(name: string): string {
   return undisguised(words.charAt(0).toUpperCase() + words.slice(1) || name);
 }
 
+/** What the model has said of its goal, if this call is its report. */
+export function goalReportOf(call: ToolCall): "goalBlocked" | "goalComplete" | undefined {
+  if (call.name !== "report_goal" || call.status !== "complete" || !isPlainObject(call.arguments))
+    return undefined;
+  return call.arguments["status"] === "blocked" ? "goalBlocked" : "goalComplete";
+}
+
 export function titleOf(call: ToolCall, words: ToolStrings): string {
   if (call.title) return undisguised(call.title);
+  const report = goalReportOf(call);
+  if (report) return words[report];
   return isAsking(call) ? words.toolQuestions : readable(call.name);
 }
 
 export function statusOf(call: ToolCall, words: ToolStrings): string {
   if (call.waitingFor === "approval") return words.toolNeedsApproval;
+  // "Done" would contradict a report that the goal is blocked.
+  if (goalReportOf(call)) return "";
   if (call.status === "complete" && isAsking(call))
     return isPlainObject(call.result) && call.result["skipped"] ? words.toolSkipped : words.toolAnswered;
   return words[STATUS_WORDS[call.status]] ?? call.status;

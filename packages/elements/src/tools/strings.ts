@@ -24,6 +24,9 @@ export interface ToolStrings {
   toolQuestions: string;
   toolAnswered: string;
   toolSkipped: string;
+  /** The two titles of a call of `report_goal`. */
+  goalComplete: string;
+  goalBlocked: string;
   /** These three stand under a turn that waits. */
   waitingForApproval: string;
   waitingForAnswers: string;
@@ -55,6 +58,8 @@ export const toolStrings: Readonly<ToolStrings> = {
   toolQuestions: "Questions",
   toolAnswered: "Answered",
   toolSkipped: "Skipped",
+  goalComplete: "Goal complete",
+  goalBlocked: "Goal blocked",
   waitingForApproval: "Waiting for approval",
   waitingForAnswers: "Waiting for your answers",
   waitingForPage: "Waiting for the page",
