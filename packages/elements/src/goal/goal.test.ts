@@ -105,6 +105,26 @@ for (const [status, reason, end] of [
   });
 }
 
+it("names the card of the model's report after what it reports", async () => {
+  const { element, set } = await start();
+  reportGoal(await set("Post it"), "blocked", "I need the address.");
+  expect(textOf(await part(element, "tool-complete"))).to.equal("Goal blocked");
+});
+
+it("shows its words whole or not at all, and leaves the model's name its room", async () => {
+  const models = [{ provider: "test", model: "long", label: "A long model name" }];
+  const { element, opener, set } = await start({ runtime: { models } });
+  await set("Tidy up");
+  const [words, name] = [all(opener, ".status")[0], all(await part(element, "models-button"), ".name")[0]];
+  await until(() => textOf(name) === models[0].label);
+  const isCut = (text) => text.scrollWidth > text.clientWidth;
+  const isShown = () => words.getBoundingClientRect().top < opener.getBoundingClientRect().bottom;
+  element.style.width = "460px";
+  expect([isShown(), isCut(words)]).to.eql([true, false]);
+  element.style.width = "300px";
+  expect([isShown(), isCut(name)]).to.eql([false, false]);
+});
+
 it("raises a budget that is used up, to more than is used", async () => {
   const { server, open, says, offers, press, set } = await start();
   spend(await set("Read it all", "100"), 150);

@@ -10,9 +10,24 @@ const opener = css`
     max-width: 100%;
     white-space: nowrap;
   }
+  /* Among the composer's tools, it takes the room that the others leave. */
+  :host([slot="composer-tools"]) {
+    flex: 1 1 36px;
+    max-width: max-content;
+  }
+  /* What does not fit wraps out of sight, and is still read out. */
   .opener:has(.status) {
     display: flex;
+    flex-wrap: wrap;
+    align-content: start;
+    justify-content: start;
+    height: 36px;
     padding-inline: 9px;
+    overflow: clip;
+  }
+  .opener [part="goal-light"] {
+    align-items: center;
+    height: 100%;
   }
   .status,
   [part="goal-clock"] {
@@ -20,10 +35,8 @@ const opener = css`
     line-height: 1.4;
   }
   .status {
-    overflow: hidden;
     color: var(--_text);
     font-weight: 500;
-    text-overflow: ellipsis;
   }
   [part="goal-clock"] {
     font-variant-numeric: tabular-nums;
