@@ -70,7 +70,7 @@ export class ModelsView implements View {
       aria-label=${name ? fill(words.modelNamed, { name: `${name} ${effort}`.trim() }) : nothing}
       @click=${this.#open}
     >
-      <span class="name"><bdi>${name ?? words.model}</bdi> <span class="effort">${effort}</span></span>
+      <span class="name" dir="auto">${name ?? words.model} <bdi class="effort">${effort}</bdi></span>
       ${icon(chevronRightIcon)}
     </button>`;
   }
