@@ -17,7 +17,7 @@ export async function newPage(browserArgs: string[] = []): Promise<Page> {
 export async function sendFrom(page: Page, text: string): Promise<void> {
   const input = page.locator("assistant-composer textarea");
   await input.fill(text);
-  await page.getByRole("button", { name: "Send", disabled: false }).waitFor();
+  await page.getByRole("button", { name: /^(Send|Queue)$/, disabled: false }).waitFor();
   await input.press("Enter");
 }
 

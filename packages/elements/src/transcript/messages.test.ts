@@ -70,6 +70,16 @@ describe("messages", () => {
     expect(topOf(bubble)).to.equal(before);
   });
 
+  it("shows the files of an answer, and no box for a row without text", async () => {
+    const attachments = [
+      { attachmentId: "a1", fileName: "plan.pdf", mediaType: "application/pdf", size: 2048 },
+    ];
+    const rows = [said("user", "Plan it."), said("commentary", ""), said("assistant", "", { attachments })];
+    const { element } = await openStage([turnAt(0, rows)]);
+    await until(() => textOf(element).includes("plan.pdf"));
+    expect(parts(element, "message").map(textOf)).to.eql(["Plan it."]);
+  });
+
   it("shows an answer's sources and its time", async () => {
     const answer = said("assistant", "Yes", {
       sources: [{ url: "https://example.com/a", title: "A paper" }],

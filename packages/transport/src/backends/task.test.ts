@@ -30,6 +30,21 @@ it("answers once for each message, and gives the task a copy of the history with
   ]);
 });
 
+it("lets no draft be sent while it works, since it has no queue", async () => {
+  let finish: ((answer: string) => void) | undefined;
+  const reader = readerOf(taskBackend({ run: () => new Promise<string>((resolve) => (finish = resolve)) }));
+  await reader.send({ text: "one" });
+  await until(() => expect([reader.$snapshot.get()?.status, typeof finish]).toEqual(["working", "function"]));
+  reader.$draft.set("two");
+  expect([reader.$canSend.get(), await reader.sendDraft(), reader.$draft.get()]).toEqual([
+    false,
+    null,
+    "two",
+  ]);
+  finish?.("Done");
+  await until(() => expect(reader.$canSend.get()).toBe(true));
+});
+
 it.each([
   ["a string", () => "Grüße"],
   [
