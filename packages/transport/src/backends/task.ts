@@ -1,7 +1,7 @@
 // A function of the application's own in place of a server.
 import * as v from "valibot";
 import type { Source } from "../protocol/conversation.js";
-import { isPlainObject, type JsonObject } from "../protocol/json.js";
+import { copyJson, isPlainObject, type JsonObject } from "../protocol/json.js";
 import type { Backend } from "../store/backend.js";
 import type { Answer } from "./in-page/answer.js";
 import { inPageBackend } from "./in-page/backend.js";
@@ -87,7 +87,7 @@ async function take(
   if (typeof result === "string" || isStream(result)) return;
   const { data, sources = [] } = result;
   if (!v.is(sourcesSchema, sources) || !isPlainObject(data ?? {})) throw badResult();
-  if (data) answer.data = reply.data = structuredClone(data);
+  if (data) answer.data = reply.data = copyJson(data);
   for (const source of sources) answer.cite({ ...source });
 }
 

@@ -22,3 +22,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Unlike `structuredClone`, it takes a proxy, which is what Vue's and Svelte's state is. */
+export function copyJson<Value extends object>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value)) as Value;
+}

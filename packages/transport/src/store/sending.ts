@@ -1,6 +1,7 @@
 // What a person does with a message: send it, send it again, and take it back.
 import { batch } from "nanostores";
 import type { Attachment } from "../protocol/conversation.js";
+import { copyJson } from "../protocol/json.js";
 import { AssistantError, messageOf } from "../protocol/problem.js";
 import type { Courier } from "./courier.js";
 import type { Outbox } from "./outbox.js";
@@ -68,7 +69,7 @@ export class Sending {
         ...(files.length > 0 && { attachments: structuredClone(files) }),
         ...(replacesTurnId && { replacesTurnId }),
         ...(steer && { steer }),
-        ...(data && { data: JSON.parse(JSON.stringify(data)) as typeof data }),
+        ...(data && { data: copyJson(data) }),
       },
       status: { state: prepare ? "preparing" : "held" },
       generation: state.generation,

@@ -221,6 +221,13 @@ describe("in front of a streamText route", () => {
     expect(route.bodies[0].messages.slice(0, 2)).toEqual(stored);
   });
 
+  it("takes stored messages that are a proxy, as Vue's and Svelte's state is", async () => {
+    const stored = new Proxy([{ id: "1", role: "user", parts: [{ type: "text", text: "Earlier" }] }], {});
+    const { reader } = await setUp([], { messages: () => stored });
+    await until(() => expect(reader.$connection.get()).toEqual({ state: "live" }));
+    expect(reader.last().messages).toMatchObject([{ text: "Earlier" }]);
+  });
+
   it("says why stored messages could not be loaded, and asks again at a reconnect", async () => {
     const lists = [[{ role: "user", content: "An older format" }], []];
     const { reader } = await setUp([], { messages: () => lists.shift()! });

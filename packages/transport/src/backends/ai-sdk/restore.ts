@@ -1,6 +1,6 @@
 // Turns the UI messages that an application has stored into turns.
 import * as v from "valibot";
-import { isPlainObject } from "../../protocol/json.js";
+import { copyJson, isPlainObject } from "../../protocol/json.js";
 import type { PastTurn } from "../in-page/responder.js";
 import { fileOf, showPart, type UiMessage } from "./parts.js";
 
@@ -11,7 +11,7 @@ const schema = v.array(v.looseObject({ id: v.string(), role: v.string(), parts: 
 export function pastTurnsOf(stored: unknown): PastTurn<UiMessage[]>[] {
   if (!v.is(schema, stored)) throw new Error("messages() must give a list of { id, role, parts }.");
   const groups: UiMessage[][] = [];
-  for (const message of structuredClone(stored) as UiMessage[]) {
+  for (const message of copyJson(stored) as UiMessage[]) {
     const group = groups.at(-1);
     if (group && message.role !== "user") group.push(message);
     else groups.push([message]);

@@ -1,6 +1,6 @@
 // The conversation around the answers, which is the same for every protocol.
 import { expect, it } from "vitest";
-import { aiSdkBackend, type AiSdkOptions } from "../index.js";
+import { aiSdkBackend, taskBackend, type AiSdkOptions } from "../index.js";
 import { said } from "../test/ai-sdk.js";
 import { framed, readerOf, SSE, startRoute, until } from "../test/route.js";
 
@@ -102,4 +102,11 @@ it("erases at a sign-out, and loads the stored messages again afterwards", async
     const { conversationLog } = await backend.read({ conversationId: "default" });
     expect(conversationLog).toMatchObject([{ messages: [{ text: "Stored" }] }]);
   });
+});
+
+it("copies a task's data that is a proxy, as Vue's and Svelte's state is", async () => {
+  const data = new Proxy({ rows: [1] }, {});
+  const turn = await readerOf(taskBackend({ run: () => ({ text: "Done", data }) })).ask("Hi");
+  data.rows.push(2);
+  expect(turn).toMatchObject({ status: "complete", messages: [{}, { data: { rows: [1] } }] });
 });
