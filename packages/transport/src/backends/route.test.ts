@@ -78,7 +78,10 @@ describe.each([
     [401, '{"error":"Sign in."}', "unauthenticated", "Sign in."],
     [429, '{"error":{"message":"Slow down."}}', "rate_limited", "Slow down."],
     [502, "<html>Bad gateway</html>", "backend_error", "status 502. Try again."],
-    [200, "<html>The home page</html>", "unexpected_response", "Check the url."],
+    [404, "<pre>Cannot POST /chat</pre>", "backend_error", "status 404. Check that http"],
+    [405, "", "backend_error", "takes a POST."],
+    [200, "<html>The home page</html>", "unexpected_response", "Check the url"],
+    [200, "An answer as plain text", "unexpected_response", "that its route streams events"],
   ])("says what a %i with %s means, and can try again", async (status, body, code, words) => {
     const route = await startRoute((_, response, count) =>
       count === 0 ? response.writeHead(status).end(body) : response.writeHead(200, SSE).end(whole),

@@ -65,7 +65,7 @@ export async function exchange(
   reader: Reader,
 ): Promise<"marked" | "closed"> {
   const response = await post(options, conversationId, standard, signal);
-  if (!response.ok) throw await refusalOf(response);
+  if (!response.ok) throw await refusalOf(response, options.url);
   let [events, marked] = [0, false];
   const parser = createParser({
     maxBufferSize: MAX_EVENT_LENGTH,
@@ -94,7 +94,7 @@ export async function exchange(
   }
   const type = response.headers.get("content-type") ?? "no content type";
   if (events === 0 && !type.includes("text/event-stream")) {
-    const detail = `${String(options.url)} answered with ${type}, and not with server-sent events. Check the url.`;
+    const detail = `${String(options.url)} answered with ${type}, and not with server-sent events. Check the url, and that its route streams events.`;
     throw failure("unexpected_response", detail);
   }
   return "closed";
@@ -153,12 +153,13 @@ async function* textOf({ body }: Response, broken: () => void): AsyncGenerator<s
   }
 }
 
-async function refusalOf(response: Response): Promise<Error> {
+async function refusalOf(response: Response, url: string | URL): Promise<Error> {
   let text = "";
   for await (const piece of textOf(response, () => {}))
     if ((text += piece).length > MAX_REFUSAL_LENGTH) break;
   const { status } = response;
-  const detail = `The server answered with status ${status}. ${shortened(wordsOf(text)) || "Try again."}`;
+  const mend = status === 404 || status === 405 ? `Check that ${String(url)} takes a POST.` : "Try again.";
+  const detail = `The server answered with status ${status}. ${shortened(wordsOf(text)) || mend}`;
   return failure(STATUS_CODES[status] ?? "backend_error", detail, status);
 }
 
