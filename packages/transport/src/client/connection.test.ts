@@ -107,6 +107,28 @@ describe("credentials", () => {
     await shows(reader, "Hello");
   });
 
+  it("are renewed by a host's fetch that waits for a 401, at the start and under an open draft", async () => {
+    let [valid, held] = ["first", "expired"];
+    const site = await startSite({
+      authenticate: (req) => (req.get("x-session") === valid ? { actor: "ada" } : null),
+    });
+    async function request(url, init) {
+      const send = () => fetch(url, { ...init, headers: { ...init.headers, "x-session": held } });
+      const response = await send();
+      if (response.status !== 401) return response;
+      held = valid;
+      return send();
+    }
+    const reader = retain(site, { getToken: undefined, request });
+    await connected(reader);
+    reader.$draft.set("Half written");
+    valid = "second";
+    reader.reconnect();
+    await until(() => expect(held).toBe("second"));
+    await connected(reader);
+    expect(reader.$draft.get()).toBe("Half written");
+  });
+
   it("never fall back from a token to a visitor", async () => {
     const site = await startSite({ authenticate: anonymousVisitors({ signedIn: byBearer }) });
     const line = interceptor();

@@ -32,7 +32,7 @@ export function createSession(site: Site): Session {
 
   async function identify(): Promise<Identity> {
     const question = ++asked;
-    const found = await findIdentity(site, current?.token);
+    const found = (await findIdentity(site, current?.token)) ?? (await afterRenewal(site));
     // An answer that was overtaken by a later one is out of date.
     if (question > heeded) {
       const changed = found?.actorKey !== current?.actorKey;
@@ -84,6 +84,16 @@ async function findIdentity(site: Site, lastToken: string | undefined): Promise<
   const token = visitorToken(site);
   const answer = await bootstrap(site, token);
   return as(token, answer) ?? (answer.visitors ? ask(await becomeVisitor(site, token)) : null);
+}
+
+/** A host's `request` may renew its session at a 401, which the bootstrap never gives. So it is shown one. */
+async function afterRenewal(site: Site): Promise<Identity | null> {
+  if (!site.options.request || site.auth === "token") return null;
+  const refused = await call(site, "list", { limit: 1 }, {}).then(
+    () => false,
+    (error: AssistantError) => error.problem.status === 401,
+  );
+  return refused ? null : findIdentity(site, undefined);
 }
 
 async function hostToken({ options }: Site): Promise<string | null | undefined> {
