@@ -1,5 +1,5 @@
 import { defineConfig } from "vite";
-import { buildBackends } from "./scripts/build-backends.js";
+import { buildModules } from "./scripts/build-modules.js";
 import { minifyTemplates } from "./scripts/minify-templates.js";
 import { trimMarkdownIt } from "./scripts/trim-markdown-it.js";
 import { trimOperations } from "./scripts/trim-operations.js";
@@ -10,7 +10,7 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   publicDir: false,
-  plugins: [minifyTemplates(), trimMarkdownIt(), trimOperations(), buildBackends()],
+  plugins: [minifyTemplates(), trimMarkdownIt(), trimOperations(), buildModules()],
   // These dependencies of markdown-it are large tables.
   resolve: {
     alias: [

@@ -7,6 +7,7 @@ import { modelServer, stream } from "../packages/server-kit/src/engines/api/test
 import { chat, saying } from "../packages/server-kit/src/engines/api/test/protocols.js";
 import { launchChromium } from "../scripts/chromium.js";
 import { scratchFolder, startServer, startWithModel } from "./test/command.js";
+import { examplesIn } from "./test/examples.js";
 import { eventsOf, expectations, hasRecordings, NO_RECORDINGS, providers } from "./test/recordings.js";
 
 const ANSWER = '[part~="message-assistant"]';
@@ -131,4 +132,17 @@ test("the server's own page chats under a strict content security policy", async
   await send(page, "Show me code");
   await page.locator(ANSWER).filter({ hasText: "Demo engine" }).filter({ hasText: "apiEngine" }).waitFor();
   expect(complaints).toEqual([]);
+});
+
+test("a page with no bundler sets defaults, and shares a conversation with its element", async () => {
+  const site = await otherSite();
+  const { url } = await startServer(["--allow-origin", site.origin]);
+  const { code } = examplesIn("docs/defaults.md").find(({ name }) => name === "defaults.html")!;
+  site.html = code.replaceAll("https://example.com", url);
+  const page = await newPage();
+  await page.goto(site.origin);
+  await page.locator("textarea:not([readonly])").fill("Shared");
+  const draft = await page.evaluate(`import("${url}/assistant/transport.js").then((transport) =>
+    transport.retainConversation({ endpoint: "${url}/assistant", actorKey: "ada" }).$draft.get())`);
+  expect(draft).toBe("Shared");
 });

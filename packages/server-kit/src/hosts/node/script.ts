@@ -1,4 +1,4 @@
-// The script that pages load with one tag, its chunks, and the backends.
+// The script that pages load with one tag, its chunks, and the modules beside it.
 import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -9,7 +9,7 @@ import { gzip } from "node:zlib";
 export const SCRIPT_FOLDER: string = fileURLToPath(new URL("../../../../browser/", import.meta.url));
 
 /** It allows no character with which a path could leave the folder. */
-export const SCRIPT_PATH: RegExp = /^\/(?:elements|backends|chunks\/[\w.-]+)\.js$/;
+export const SCRIPT_PATH: RegExp = /^\/(?:elements|backends|transport|chunks\/[\w.-]+)\.js$/;
 
 const ACCEPTS_GZIP = /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))/i;
 
