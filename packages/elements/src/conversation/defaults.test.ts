@@ -154,6 +154,24 @@ describe("configureAssistantConversations", () => {
     expect(() => scope.retain()).to.throw("was released");
   });
 
+  it("keeps an open view's draft while the defaults are away, as they are in a suspended React tree", async () => {
+    const server = await serve();
+    const content = html`<assistant-conversation endpoint=${server.endpoint}></assistant-conversation>`;
+    const { root, scope, view } = subtree(server, { actorKey: "ada" }, content);
+    await loaded(view);
+    view.conversation!.$draft.set("Half written");
+    scope.release();
+    await loaded(view);
+    expect(view.conversation!.$draft.get()).to.equal("");
+
+    configure(root, { actorKey: "ada" });
+    await loaded(view);
+    expect(view.conversation!.$draft.get()).to.equal("Half written");
+    configure(root, { actorKey: undefined });
+    await loaded(view);
+    expect(kept()).not.to.contain("Half written");
+  });
+
   it("keeps an inner scope's task while an outer effect runs again for the same actor", async () => {
     const server = await serve();
     const { root, scope } = subtree(server, { actorKey: "ada" }, html`<p></p>`);

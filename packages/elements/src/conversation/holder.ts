@@ -123,15 +123,19 @@ export class ConversationHolder extends LitElement {
   }
 
   #reconcile(): void {
+    const inheritedActor = this.#inherited.actorKey;
     // Leaving the page is no change of actor.
     if (this.isConnected) this.#inherited = defaultsAt(this);
     const [before, wanted] = [this.#target, this.#wanted()];
     if (isSameTarget(before, wanted)) return;
     this.#target = wanted;
     const previous = this.#provider.value;
-    const actorChanged = before?.actorKey !== (this.actorKey ?? this.#inherited.actorKey);
+    const actorKey = this.actorKey ?? this.#inherited.actorKey;
+    const actorChanged = before?.actorKey !== actorKey;
+    // Defaults that are taken away sign nobody out. A scope erases its own last actor.
+    const forget = actorKey !== undefined || before?.actorKey !== inheritedActor;
     // One actor's connection must be gone before the next one's opens. Otherwise it is kept, and shared.
-    if (actorChanged) previous?.release({ forget: true });
+    if (actorChanged) previous?.release({ forget });
     const next = wanted && retainTarget(wanted);
     if (previous && passesDraftOn(before, wanted)) next?.appendDraft(previous.$draft.get());
     this.#provider.setValue(next);

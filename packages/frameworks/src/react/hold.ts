@@ -44,7 +44,9 @@ export class Hold {
     const names = Object.keys({ ...before, ...options }) as (keyof RetainOptions)[];
     if (held?.own === own && names.every((name) => before?.[name] === options[name])) return;
     this.#options = options;
-    held?.conversation?.release({ forget: before?.actorKey !== options.actorKey });
+    // Defaults that are taken away sign nobody out. A scope erases its own last actor.
+    const named = options.actorKey !== undefined || held?.own.actorKey !== undefined;
+    held?.conversation?.release({ forget: named && before?.actorKey !== options.actorKey });
     const waiting = options.actorKey === "" || isWaiting(options);
     this.$held.set({ own, conversation: waiting ? undefined : retainConversation(options) });
   }
