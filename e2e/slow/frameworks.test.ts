@@ -145,6 +145,22 @@ describe.each(["react-19", "react-18"])("%s, under StrictMode", (name) => {
     expect(site.calls.filter(({ path }) => path.endsWith("/default"))).toHaveLength(2);
   });
 
+  it("keeps the hook's draft while Suspense has taken the defaults away", async () => {
+    const { page, sockets } = await openProbe("#suspending");
+    await page.getByLabel("Hidden").fill("Half written");
+    await expect.poll(() => sockets.opened, PATIENCE).toBe(1);
+    await press(page, "Suspend");
+    await expect.poll(() => sockets.closed, PATIENCE).toBe(1);
+    await page.evaluate("resume()");
+    await page.getByText("Resumed").waitFor();
+    await expect.poll(() => page.getByLabel("Hidden").inputValue(), PATIENCE).toBe("Half written");
+  });
+
+  it("says what is wrong when the hook gets a new backend at every render", async () => {
+    const { complaints } = await openProbe("#restless");
+    await expect.poll(() => complaints.join(), PATIENCE).toContain("Make it once");
+  });
+
   it("keeps the state of a tool's component while its call changes", async () => {
     let finish = (_: string): void => {};
     const forecast = new Promise<string>((resolve) => (finish = resolve));

@@ -1,7 +1,8 @@
 // What the React demo does not show: defaults, a change of actor, and a tool's renderer.
+import { taskBackend } from "assistant-elements/backends";
 import { AssistantConversation, useAssistantConversation } from "assistant-elements/react";
 import { configureAssistantConversations } from "assistant-elements/transport";
-import { startTransition, StrictMode, useLayoutEffect, useRef, useState } from "react";
+import { lazy, startTransition, StrictMode, Suspense, useLayoutEffect, useRef, useState } from "react";
 import { createRoot } from "react-dom/client";
 
 /** Each render of the hook, as "actor: first message". */
@@ -37,6 +38,24 @@ function Alone() {
   );
 }
 
+/** While it is suspended, React has run its layout effect's cleanup. */
+function Suspending() {
+  const [Late, setLate] = useState();
+  useLayoutEffect(() => configureAssistantConversations(document, { actorKey: "ada" }).release, []);
+  const load = () => new Promise((resolve) => (window.resume = () => resolve({ default: () => "Resumed" })));
+  return (
+    <>
+      <button onClick={() => setLate(lazy(load))}>Suspend</button>
+      <Reader label="Hidden" options={{}} />
+      {Late && <Late />}
+    </>
+  );
+}
+
+function Restless() {
+  useAssistantConversation({ backend: taskBackend({ run: () => "" }) });
+}
+
 function Reader({ label, options }) {
   const { conversation, snapshot, draft, canDraft } = useAssistantConversation(options);
   const first = snapshot?.conversationLog[0]?.messages[0].text ?? "";
@@ -60,6 +79,13 @@ function Card({ call, actor }) {
 }
 
 const app = createRoot(document.getElementById("app"));
-app.render(<StrictMode>{location.hash === "#alone" ? <Alone /> : <Probe />}</StrictMode>);
+const View = { "#alone": Alone, "#suspending": Suspending, "#restless": Restless }[location.hash] ?? Probe;
+app.render(
+  <StrictMode>
+    <Suspense fallback="Suspended">
+      <View />
+    </Suspense>
+  </StrictMode>,
+);
 // As a router leaves a page.
 window.leave = () => startTransition(() => app.render(null));

@@ -21,6 +21,9 @@ export interface ConversationState extends Values {
   conversation: RetainedConversation | undefined;
 }
 
+/** Fewer than the 50 nested updates at which React gives up. */
+const MAX_BACKENDS_IN_A_ROW = 20;
+
 const EMPTY: Values = {
   snapshot: null,
   draft: "",
@@ -35,6 +38,7 @@ const EMPTY: Values = {
 /** Retains a conversation while the component is mounted, and renders it again at each change. */
 export function useAssistantConversation({ root, ...options }: ConversationOptions = {}): ConversationState {
   const own = useStableOptions(options);
+  useLastingBackend(options.backend);
   const [hold] = useState(() => new Hold());
   useEffect(() => hold.follow(own, () => root?.current ?? document), [hold, own, root]);
   useEffect(() => () => hold.release(), [hold]);
@@ -54,6 +58,19 @@ export function useAssistantConversation({ root, ...options }: ConversationOptio
     canDraft: useStore(conversation?.$canDraft, EMPTY.canDraft),
     canSend: useStore(conversation?.$canSend, EMPTY.canSend),
   };
+}
+
+/** A new backend is a new conversation, and so a new render. React's error for that loop names no cause. */
+function useLastingBackend(backend: RetainOptions["backend"]): void {
+  const seen = useRef({ backend, changes: 0 });
+  useEffect(() => {
+    const changes = seen.current.backend === backend ? 0 : seen.current.changes + 1;
+    seen.current = { backend, changes };
+    if (changes < MAX_BACKENDS_IN_A_ROW) return;
+    throw new TypeError(
+      "useAssistantConversation got a new backend at every render. Make it once, outside the component or in useState.",
+    );
+  });
 }
 
 /** The same object until a plain value changes. New functions and `data` are used, and reconnect nothing. */
