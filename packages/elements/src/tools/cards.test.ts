@@ -49,6 +49,18 @@ describe("a card", () => {
     expect(textOf(await part(element, "tool-unknown"))).to.include("may have taken effect");
     expect(textOf(await part(element, "tool-cancelled"))).to.equal("Refund order 1042 Cancelled");
   });
+
+  it("offers to continue after a tool has acted, since a new answer would not know of it", async () => {
+    const { element, ask, server } = await openShop();
+    (await ask()).call("look_up_order", { order: "slow" }).finish();
+    await part(element, "tool-running");
+    (await button(element, "Stop")).click();
+    const ending = await part(element, "ending");
+    expect(all(ending, "button").map(textOf)).to.deep.equal(["Continue"]);
+    (await button(ending, "Continue")).click();
+    const { history } = (await server.engine.next()).request;
+    expect(history[0].rounds![0].calls[0].result).to.include("may have taken effect");
+  });
 });
 
 describe("an approval", () => {

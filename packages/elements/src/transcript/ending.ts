@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Turn } from "../../../transport/src/protocol/conversation.js";
+import { callsOf } from "../../../transport/src/store/calls.js";
 import { alertIcon, icon } from "../shared/icons.js";
 import { isLocked, regenerate } from "./actions.js";
 import { button } from "./button.js";
@@ -42,9 +43,8 @@ export function renderEnding(turn: Turn, latest: boolean, view: View): TemplateR
 
 function waysOn(turn: Turn, confirming: boolean, view: View): TemplateResult[] {
   const { conversation, strings } = view;
-  if (turn.error?.code === "output_limit") {
-    return [button(strings.continue, () => conversation.send({ text: strings.continuePrompt }))];
-  }
+  const goOn = button(strings.continue, () => conversation.send({ text: strings.continuePrompt }));
+  if (turn.error?.code === "output_limit") return [goOn];
   if (turn.error?.code === "context_too_long") {
     // "Start over" becomes "Keep it" and keeps the focus, so pressing twice never deletes.
     const label = confirming ? strings.keepConversation : strings.startOver;
@@ -53,6 +53,8 @@ function waysOn(turn: Turn, confirming: boolean, view: View): TemplateResult[] {
   }
   const input = inputOf(turn);
   if (!input) return [];
+  // On a new branch the model would not know what these tools did, and would do it again.
+  if (callsOf(turn).some(({ status }) => status === "complete" || status === "unknown")) return [goOn];
   if (view.capabilities.branches)
     return [button(strings.retry, () => regenerate(turn, view), isLocked(turn, view))];
   const { text, data, attachments } = input;
