@@ -77,6 +77,7 @@ describe.each([
   it.each([
     [401, '{"error":"Sign in."}', "unauthenticated", "Sign in."],
     [429, '{"error":{"message":"Slow down."}}', "rate_limited", "Slow down."],
+    [422, '{"detail":[{"loc":["body","user"],"msg":"Field required"}]}', "backend_error", "body.user: Field"],
     [502, "<html>Bad gateway</html>", "backend_error", "status 502. Try again."],
     [404, "<pre>Cannot POST /chat</pre>", "backend_error", "status 404. Check that http"],
     [405, "", "backend_error", "takes a POST."],

@@ -13,6 +13,10 @@ const STATUS_CODES: Record<number, string> = {
   403: "forbidden",
   429: "rate_limited",
 };
+/** How FastAPI, in which many AG-UI agents are written, lists what is wrong with a body. */
+const invalidFieldsSchema = v.array(
+  v.object({ loc: v.array(v.union([v.string(), v.number()])), msg: v.string() }),
+);
 
 export interface RouteOptions {
   url: string | URL;
@@ -168,6 +172,8 @@ function wordsOf(text: string): string {
   const json = parseJson(text);
   if (!isPlainObject(json)) return /^\s*[<{[]/.test(text) ? "" : text.trim();
   const { detail, message, error } = json;
+  if (v.is(invalidFieldsSchema, detail))
+    return detail.map(({ loc, msg }) => `${loc.join(".")}: ${msg}`).join("; ");
   const candidates = [detail, message, isPlainObject(error) ? error["message"] : error];
   return candidates.find((words) => typeof words === "string") ?? "";
 }
