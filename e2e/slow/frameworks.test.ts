@@ -12,11 +12,17 @@ import { documented, mistakes, reportedLines, wrongLines } from "./frameworks/ty
 import { complaintsOf, openSite, proxyTo, type Site } from "./frameworks/site.js";
 import { PATIENCE, press, sees, tour } from "./frameworks/tour.js";
 
+// No demo has a lock file, and any new warning fails a test. So every version is exact, here and in demo/.
 const demos: Record<string, Demo> = {
-  "react-19": { source: "react", packages: { next: "~16.5.3" } },
+  "react-19": { source: "react", packages: { next: "16.5.3" } },
   "react-18": {
     source: "react",
-    packages: { react: "18.3", "react-dom": "18.3", "@types/react": "18.3", "@types/react-dom": "18.3" },
+    packages: {
+      react: "18.3.1",
+      "react-dom": "18.3.1",
+      "@types/react": "18.3.33",
+      "@types/react-dom": "18.3.7",
+    },
   },
   vue: { source: "vue" },
   svelte: { source: "svelte" },
