@@ -48,7 +48,13 @@ export function retainOn(page: Page, given: RetainOptions): RetainedConversation
 
   const readers = new Set([options]);
   // Without its callbacks, which would keep the first reader's element in memory while others read on.
-  const fallback = { ...options, data: undefined, onAccepted: undefined, onEvent: undefined };
+  const fallback = {
+    ...options,
+    data: undefined,
+    onAccepted: undefined,
+    onEvent: undefined,
+    onNotice: undefined,
+  };
   const api = apiOf({
     ...site,
     // The first reader may be long gone, and its token with it.
