@@ -73,8 +73,8 @@ async function checkTypes(cwd: string): Promise<void> {
     apiEngine({ model: "openai/gpt-5" });
     type Same<One, Other> = 0 extends 1 & One ? false : [One, Other] extends [Other, One] ? true : false;
     const description = "Counts.";
-    defineTool({ description, input: v.object({ n: v.number() }), handler: ({ n }): Same<typeof n, number> => true });
-    defineTool({ description, input: z.object({ n: z.number() }), handler: ({ n }): Same<typeof n, number> => true });
+    defineTool({ description, input: v.object({ n: v.number() }), handler: ({ n }) => true satisfies Same<typeof n, number> });
+    defineTool({ description, input: z.object({ n: z.number() }), handler: ({ n }) => true satisfies Same<typeof n, number> });
     defineTool({
       description,
       input: { type: "object", properties: { n: { type: "number" } }, required: ["n"] },
