@@ -5,7 +5,7 @@ import { Pin, Pins } from "./Pin";
 import { Plain } from "./Plain";
 
 const views = ["Chat", "Plain", "Pinned"];
-const starters = ["Plan my week", "Name a colour"];
+const starters = ["Explain streaming", "Name a colour"];
 
 export function App() {
   const [view, setView] = useState("Chat");

@@ -7,7 +7,7 @@
   import Plain from "./Plain.svelte";
 
   const views = ["Chat", "Plain", "Pinned"];
-  const starters = ["Plan my week", "Name a colour"];
+  const starters = ["Explain streaming", "Name a colour"];
   const pins = new SvelteSet<string>();
   let view = $state("Chat");
   let conversationId = $state("notes");

@@ -6,7 +6,7 @@ import Pin from "./Pin.vue";
 import Plain from "./Plain.vue";
 
 const views = ["Chat", "Plain", "Pinned"];
-const starters = ["Plan my week", "Name a colour"];
+const starters = ["Explain streaming", "Name a colour"];
 const view = ref("Chat");
 const conversationId = ref("notes");
 const sent = ref(0);
