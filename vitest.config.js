@@ -11,7 +11,7 @@ export default defineConfig({
       project("e2e", ["e2e/*.test.ts"], patient),
       // Each of these has a `test:*` script, and `npm test` leaves them out.
       project("simulation", ["simulation/*.test.ts"], { testTimeout: 600_000, hookTimeout: 60_000 }),
-      project("slow", ["e2e/slow/*.test.ts"], { testTimeout: 180_000, hookTimeout: 600_000 }),
+      project("slow", ["e2e/slow/**/*.test.ts"], { testTimeout: 180_000, hookTimeout: 600_000 }),
     ],
   },
 });

@@ -8,14 +8,17 @@ const CLOSING_LINE = /^\s*Tests {2}.*\(\d+\)$|^(?:.* test files \| )?\d+ passed,
 
 /**
  * Runs every `[name, command line]`, even after a failure, and ends with the summed line
- * `N passed, N failed`. A step that fails with no failed test counts as one failure. One that is marked
- * "alongside" runs beside those after it, and its output comes last.
+ * `N passed, N failed`. A step that fails with no failed test counts as one failure. Those that are marked
+ * "alongside" take turns in a second lane, and their output comes last.
  */
 export async function runSteps(steps, { skipsFail = false } = {}) {
   const running = [];
+  let secondLane = Promise.resolve();
   for (const [name, command, manner] of steps) {
-    running.push(runStep(name, command, manner === "alongside"));
-    if (manner !== "alongside") await running.at(-1);
+    if (manner === "alongside") {
+      secondLane = secondLane.then(() => runStep(name, command, true));
+      running.push(secondLane);
+    } else running.push(await runStep(name, command, false));
   }
   const results = await Promise.all(running);
   for (const { heldBack } of results) process.stdout.write(heldBack);

@@ -1,5 +1,5 @@
-// Runs one of the slow suites in e2e/slow, by name. Each installs whatever else it needs.
+// Runs one of the slow suites in e2e/slow, a file or a folder. Each installs whatever else it needs.
 import { ensureBuild, run } from "./setup.js";
 
 ensureBuild();
-process.exitCode = run(`npx vitest run --project slow e2e/slow/${process.argv[2]}.test.ts`) ? 0 : 1;
+process.exitCode = run(`npx vitest run --project slow e2e/slow/${process.argv[2]}`) ? 0 : 1;

@@ -8,8 +8,8 @@ await ensureChromium();
 await runSteps([
   ["types and build", "npm run --silent build"],
   ["end to end", "npx vitest run --project e2e", "alongside"],
-  ["format", "npx prettier --check --cache --log-level warn ."],
-  ["lint", "npm run --silent lint"],
+  ["format", "npx prettier --check --cache --log-level warn .", "alongside"],
+  ["lint", "npm run --silent lint", "alongside"],
   ["unit", "npx vitest run --project unit"],
   ["elements", "npx wtr"],
 ]);

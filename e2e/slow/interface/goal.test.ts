@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { memoryAttachments } from "../dist/server-kit/src/runtime.js";
-import { startSite } from "./elements/site.js";
+import { memoryAttachments } from "../../../dist/server-kit/src/runtime.js";
+import { startSite } from "../../elements/site.js";
 
 it("keeps a goal through a reload, and fits it on a phone beside every other tool and Steer", async () => {
   const site = await startSite({

@@ -2,7 +2,7 @@ import axe from "axe-core";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
-import { expectDraft, PATIENCE, SCRIPT, send, startSite } from "./elements/site.js";
+import { expectDraft, PATIENCE, SCRIPT, send, startSite } from "../../elements/site.js";
 
 const FORM =
   "Three things.\n\n[1] Which city?\n[2] Which train?\nChoices:\n- Early: The 9:00 (recommended)\n- Late\n\n[3] Is <b>May</b> right?";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { expectMessages, MOUNT, PATIENCE, SCRIPT, send, startSite } from "./elements/site.js";
+import { expectMessages, MOUNT, PATIENCE, SCRIPT, send, startSite } from "../../elements/site.js";
 
 const ALONE = "<assistant-launcher></assistant-launcher>";
 const AROUND = `<assistant-launcher><assistant-conversation>

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { expectMessages, SCRIPT, send, startSite } from "./elements/site.js";
+import { expectMessages, SCRIPT, send, startSite } from "../../elements/site.js";
 
 it("keeps several conversations with no script of the page's, over a reload, and downloads one", async () => {
   const site = await startSite({

@@ -2,8 +2,8 @@
 import axe from "axe-core";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { expect, it } from "vitest";
-import { memoryAttachments } from "../dist/server-kit/src/runtime.js";
-import { PATIENCE, SCRIPT, send, startSite, type Site } from "./elements/site.js";
+import { memoryAttachments } from "../../../dist/server-kit/src/runtime.js";
+import { PATIENCE, SCRIPT, send, startSite, type Site } from "../../elements/site.js";
 
 const SMALL = { width: 320, height: 400 };
 const FORM = Array.from({ length: 9 }, (_, index) => `[${index + 1}] What about point ${index + 1}?`).join(

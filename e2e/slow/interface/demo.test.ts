@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { expect, it } from "vitest";
-import { newPage, sendFrom, untilAnswerShows } from "./test/chat-page.js";
-import { startDemo } from "./test/demo.js";
+import { newPage, sendFrom, untilAnswerShows } from "../../test/chat-page.js";
+import { startDemo } from "../../test/demo.js";
 
 async function visit(path: string) {
   const [url, page] = await Promise.all([startDemo(), newPage()]);

@@ -2,7 +2,7 @@
 import axe from "axe-core";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { expect, it } from "vitest";
-import { expectMessages, SCRIPT, send, startSite } from "./elements/site.js";
+import { expectMessages, SCRIPT, send, startSite } from "../../elements/site.js";
 
 const devices: [name: string, dir: string, device: BrowserContextOptions][] = [
   ["light", "ltr", { viewport: { width: 800, height: 640 } }],

@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
-import { PATIENCE, SCRIPT, startSite } from "./elements/site.js";
+import { PATIENCE, SCRIPT, startSite } from "../../elements/site.js";
 
 const EVERYTHING = `# Title
 

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { newPage } from "./test/chat-page.js";
-import { startServer } from "./test/command.js";
-import { docPages, examplesIn, projectFor, type Example } from "./test/examples.js";
-import { freePort, root, run, start, untilAnswering } from "./test/programs.js";
+import { newPage } from "../test/chat-page.js";
+import { startServer } from "../test/command.js";
+import { docPages, examplesIn, projectFor, type Example } from "../test/examples.js";
+import { freePort, root, run, start, untilAnswering } from "../test/programs.js";
 
 const examples = docPages.flatMap(examplesIn);
 const isPage = ({ name }: Example) => name.endsWith(".html");

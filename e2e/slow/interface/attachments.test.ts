@@ -3,11 +3,11 @@ import { join } from "node:path";
 import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
 import { expect, it } from "vitest";
-import { memoryAttachments } from "../dist/server-kit/src/runtime.js";
-import { paper, png } from "../packages/server-kit/src/test/files.js";
-import { ELEMENT, expectDraft, PATIENCE, SCRIPT, startSite } from "./elements/site.js";
-import { chatModel } from "./test/chat-model.js";
-import { scratchFolder, startServer } from "./test/command.js";
+import { memoryAttachments } from "../../../dist/server-kit/src/runtime.js";
+import { paper, png } from "../../../packages/server-kit/src/test/files.js";
+import { ELEMENT, expectDraft, PATIENCE, SCRIPT, startSite } from "../../elements/site.js";
+import { chatModel } from "../../test/chat-model.js";
+import { scratchFolder, startServer } from "../../test/command.js";
 
 const file = (name: string, content: string | Uint8Array, mimeType = "") => ({
   name,

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { expect, it } from "vitest";
-import { defineTool } from "../dist/server-kit/src/runtime.js";
-import { ELEMENT, SCRIPT, send, startSite } from "./elements/site.js";
+import { defineTool } from "../../../dist/server-kit/src/runtime.js";
+import { ELEMENT, SCRIPT, send, startSite } from "../../elements/site.js";
 
 const PAGE_TOOLS = `<script type="module">
   window.shown = [];
