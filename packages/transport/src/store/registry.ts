@@ -47,14 +47,9 @@ export function retainOn(page: Page, given: RetainOptions): RetainedConversation
   }
 
   const readers = new Set([options]);
-  // Without its callbacks, which would keep the first reader's element in memory while others read on.
-  const fallback = {
-    ...options,
-    data: undefined,
-    onAccepted: undefined,
-    onEvent: undefined,
-    onNotice: undefined,
-  };
+  // Only what requests need: the other callbacks would keep the first reader's element in memory.
+  const { getToken, request, WebSocket } = options;
+  const fallback = { surface, workspace, getToken, request, WebSocket };
   const api = apiOf({
     ...site,
     // The first reader may be long gone, and its token with it.
