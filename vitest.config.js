@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 
 const project = (name, include, options) => ({ test: { name, include, ...options } });
 const patient = { testTimeout: 60_000, hookTimeout: 60_000 };
+const DOCS = "e2e/slow/docs.test.ts";
 
 export default defineConfig({
   test: {
@@ -11,7 +12,9 @@ export default defineConfig({
       project("e2e", ["e2e/*.test.ts"], patient),
       // Each of these has a `test:*` script, and `npm test` leaves them out.
       project("simulation", ["simulation/*.test.ts"], { testTimeout: 600_000, hookTimeout: 60_000 }),
-      project("slow", ["e2e/slow/**/*.test.ts"], { testTimeout: 180_000, hookTimeout: 600_000 }),
+      project("interface", ["e2e/slow/interface/*.test.ts"], patient),
+      project("docs", [DOCS], patient),
+      project("slow", ["e2e/slow/*.test.ts", `!${DOCS}`], { testTimeout: 180_000, hookTimeout: 600_000 }),
     ],
   },
 });

@@ -2,4 +2,4 @@
 import { ensureBuild, run } from "./setup.js";
 
 ensureBuild();
-process.exitCode = run(`npx vitest run --project slow e2e/slow/${process.argv[2]}`) ? 0 : 1;
+process.exitCode = run(`npx vitest run e2e/slow/${process.argv[2]}`) ? 0 : 1;
